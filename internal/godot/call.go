@@ -1,0 +1,81 @@
+package godot
+
+import (
+	"bytes"
+	"fmt"
+)
+
+// Call is a method with its arguments in encoded form, so one call can go to
+// many connections and a received one can be refused before it is decoded.
+type Call struct {
+	Method *Method
+	args   encodedArgs
+}
+
+// encodedArgs is a count followed by values or, when raw, the bare contents of
+// a sole PackedByteArray. Raw and empty means no arguments.
+type encodedArgs struct {
+	raw  bool
+	data []byte
+}
+
+// soleEmptyBytes spells out one empty PackedByteArray, which the raw form cannot express.
+var soleEmptyBytes = []byte{1, typeBytes, 0, 0, 0, 0, 0, 0, 0}
+
+// Call encodes a call of m. It fails on a type that Godot has no form for.
+func (m *Method) Call(args ...any) (Call, error) {
+	if len(args) == 0 {
+		return Call{m, encodedArgs{raw: true}}, nil
+	}
+	if payload, ok := args[0].([]byte); ok && len(args) == 1 {
+		return m.CallBytes(bytes.Clone(payload)), nil
+	}
+	var w writer
+	if w.arguments(args); w.err != nil {
+		return Call{}, fmt.Errorf("call %s: %w", m, w.err)
+	}
+	return Call{m, encodedArgs{data: w.out}}, nil
+}
+
+// CallBytes makes a call whose only argument is payload, which it borrows.
+// It allocates nothing.
+func (m *Method) CallBytes(payload []byte) Call {
+	if len(payload) == 0 {
+		return Call{m, encodedArgs{data: soleEmptyBytes}}
+	}
+	return Call{m, encodedArgs{raw: true, data: payload}}
+}
+
+// Args decodes the arguments into values that share nothing with the packet.
+// The error wraps ErrMalformed.
+func (c Call) Args() ([]any, error) {
+	switch {
+	case c.args.raw && len(c.args.data) == 0:
+		return nil, nil
+	case c.args.raw:
+		return []any{bytes.Clone(c.args.data)}, nil
+	}
+	r := reader{rest: c.args.data}
+	args := r.arguments()
+	if err := r.finish(); err != nil {
+		return nil, err
+	}
+	return args, nil
+}
+
+// Bytes returns the argument of a call that takes one PackedByteArray. It
+// allocates nothing: the bytes are the packet's own.
+func (c Call) Bytes() (payload []byte, ok bool) {
+	if c.args.raw {
+		return c.args.data, len(c.args.data) > 0
+	}
+	r := reader{rest: c.args.data}
+	if r.unsigned(1) != 1 || r.uint32() != typeBytes {
+		return nil, false
+	}
+	payload = r.padded()
+	return payload, r.finish() == nil
+}
+
+// Size is the length of the encoded arguments in bytes.
+func (c Call) Size() int { return len(c.args.data) }

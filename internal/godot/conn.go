@@ -1,0 +1,183 @@
+package godot
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// ErrUnknownNode is wrapped by errors about a node that this side lacks. A
+// real engine can cause it, so the connection may go on.
+var ErrUnknownNode = errors.New("unknown node")
+
+// ChecksumError says the other side declares different methods on a node.
+// Method ids would mean different things, so no more calls pass on that node.
+type ChecksumError struct{ Node *Node }
+
+func (e ChecksumError) Error() string {
+	return fmt.Sprintf("the @rpc methods of /root/%s differ between client and server", e.Node.Path)
+}
+
+// Conn is one end of one connection, client or server. It keeps the path
+// cache of both directions in memory that the other side cannot grow. Use it
+// from one goroutine.
+type Conn struct {
+	send   func(packet []byte, reliable bool)
+	routes []route
+	packet []byte
+	lastID uint32
+}
+
+// route is what both sides have agreed about one node.
+type route struct {
+	node      *Node
+	path      []byte
+	theirID   uint32 // zero until they announce the node
+	ourID     uint32 // zero until we do
+	spelling  int    // which of the node's checksums we announce
+	confirmed bool
+	refused   bool
+}
+
+// NewConn starts a connection on which the given nodes can be called. It hands
+// each outgoing packet to send, which must copy what it keeps.
+func NewConn(send func(packet []byte, reliable bool), nodes ...*Node) *Conn {
+	c := &Conn{send: send, routes: make([]route, len(nodes))}
+	for i, node := range nodes {
+		c.routes[i] = route{node: node, path: []byte(node.Path)}
+	}
+	return c
+}
+
+// Send sends a call reliably and in order.
+func (c *Conn) Send(call Call) { c.sendCall(call, true) }
+
+// SendUnreliable sends a call that may be lost or overtaken.
+func (c *Conn) SendUnreliable(call Call) { c.sendCall(call, false) }
+
+// Shares reports whether the other side has shown that it has the node, with
+// the same methods. An engine logs an error for each call to a node it lacks.
+func (c *Conn) Shares(node *Node) bool {
+	r := c.find(func(r *route) bool { return r.node == node })
+	return r != nil && !r.refused && (r.confirmed || r.theirID != 0)
+}
+
+func (c *Conn) sendCall(call Call, reliable bool) {
+	node := call.Method.Node
+	r := c.find(func(r *route) bool { return r.node == node })
+	if r == nil {
+		c.routes = append(c.routes, route{node: node, path: []byte(node.Path)})
+		r = &c.routes[len(c.routes)-1]
+	}
+	if r.refused {
+		return
+	}
+	if r.ourID == 0 {
+		c.announce(r)
+	}
+	frame := callFrame{nodeID: r.ourID, methodID: call.Method.ID, args: call.args}
+	if !r.confirmed {
+		frame.path = r.path
+	}
+	c.packet = frame.append(c.packet[:0])
+	c.send(c.packet, reliable)
+}
+
+func (c *Conn) announce(r *route) {
+	c.lastID++
+	r.ourID = c.lastID
+	c.packet = announcement{r.node.checksums[r.spelling], r.ourID, r.node.Path}.append(c.packet[:0])
+	c.send(c.packet, true)
+}
+
+// Receive reads one packet. The call borrows the packet's bytes, and its
+// Method is nil when the packet only concerned the path cache. An error is a
+// ChecksumError or wraps ErrMalformed or ErrUnknownNode.
+func (c *Conn) Receive(packet []byte) (Call, error) {
+	if len(packet) == 0 {
+		return Call{}, fmt.Errorf("%w: it is empty", ErrMalformed)
+	}
+	switch command := packet[0] & commandMask; command {
+	case commandCall:
+		return c.receiveCall(packet)
+	case commandAnnounce:
+		return Call{}, c.receiveAnnouncement(packet)
+	case commandConfirm:
+		return Call{}, c.receiveConfirmation(packet)
+	default:
+		return Call{}, fmt.Errorf("%w: command %d is not an RPC (send_bytes, auth_callback, spawners and synchronizers are not served)", ErrMalformed, command)
+	}
+}
+
+func (c *Conn) receiveCall(packet []byte) (Call, error) {
+	frame, err := parseCall(packet)
+	if err != nil {
+		return Call{}, err
+	}
+	r := c.find(func(r *route) bool {
+		return (frame.nodeID != 0 && r.theirID == frame.nodeID) || string(frame.path) == r.node.Path
+	})
+	switch {
+	case r == nil && frame.path != nil:
+		return Call{}, fmt.Errorf("%w %q", ErrUnknownNode, frame.path)
+	case r == nil:
+		return Call{}, fmt.Errorf("%w with id %d", ErrUnknownNode, frame.nodeID)
+	case r.refused:
+		return Call{}, ChecksumError{r.node}
+	case int(frame.methodID) >= len(r.node.Methods):
+		return Call{}, fmt.Errorf("%w: %s has no method %d", ErrMalformed, r.node.Path, frame.methodID)
+	}
+	return Call{r.node.Methods[frame.methodID], frame.args}, nil
+}
+
+func (c *Conn) receiveAnnouncement(packet []byte) error {
+	announced, err := parseAnnouncement(packet)
+	if err != nil {
+		return err
+	}
+	r := c.find(func(r *route) bool { return r.node.Path == announced.path })
+	if r == nil {
+		return fmt.Errorf("%w %q", ErrUnknownNode, announced.path)
+	}
+	spelling := slices.Index(r.node.checksums, announced.checksum)
+	r.theirID, r.refused = announced.nodeID, spelling < 0
+	c.packet = confirmation{matched: !r.refused, nodeID: announced.nodeID}.append(c.packet[:0])
+	c.send(c.packet, true)
+	if r.refused {
+		return ChecksumError{r.node}
+	}
+	if r.ourID == 0 {
+		r.spelling = spelling
+	}
+	return nil
+}
+
+func (c *Conn) receiveConfirmation(packet []byte) error {
+	answer, err := parseConfirmation(packet)
+	if err != nil || answer.nodeID == 0 {
+		return err
+	}
+	r := c.find(func(r *route) bool { return r.ourID == answer.nodeID })
+	switch {
+	case r == nil:
+	case answer.matched:
+		r.confirmed = true
+	case r.spelling+1 < len(r.node.checksums):
+		// We spoke first and guessed GDScript; the node may be written in C#.
+		r.spelling++
+		c.announce(r)
+	default:
+		r.refused = true
+		return ChecksumError{r.node}
+	}
+	return nil
+}
+
+func (c *Conn) find(matches func(*route) bool) *route {
+	for i := range c.routes {
+		if matches(&c.routes[i]) {
+			return &c.routes[i]
+		}
+	}
+	return nil
+}
