@@ -1,0 +1,51 @@
+// Package database connects to PostgreSQL, migrates it and listens to it. Queries live beside
+// their callers.
+package database
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+)
+
+// maxConnections applies unless the URL sets pool_max_conns.
+const maxConnections = 8
+
+// Querier is a pool or a transaction. A function that takes one can join its caller's transaction.
+type Querier interface {
+	Begin(ctx context.Context) (pgx.Tx, error)
+	Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
+	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
+	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
+}
+
+// Connect opens a pool and checks that it works. Any query or wait for a connection whose context
+// has no deadline gets timeout as one, so a frozen database is an error and never a hang.
+func Connect(ctx context.Context, url string, timeout time.Duration) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The parser's message repeats the URL, password and all.
+		return nil, errors.New("DATABASE_URL is not a PostgreSQL URL such as postgres://user:password@host/waystone")
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = maxConnections
+	}
+	config.ConnConfig.ConnectTimeout = timeout
+	config.ConnConfig.Tracer = deadlines{timeout}
+
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("open the database: %w", err)
+	}
+	if err := pool.Ping(ctx); err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("reach the database: %w", err)
+	}
+	return pool, nil
+}
