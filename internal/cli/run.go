@@ -1,0 +1,97 @@
+// Package cli is what the two binaries share on the command line: parsing, logging, the version
+// and the way to the database.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// Streams are the process's standard streams. A subcommand's Run method may ask for them, for a
+// context.Context that ends on SIGINT or SIGTERM, and for a *slog.Logger.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Exit is an error that only chooses the exit code, and prints nothing.
+type Exit int
+
+func (e Exit) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
+
+// Program is a binary's name and its subcommands, as a pointer to a kong grammar.
+type Program struct {
+	Name, Description string
+	Commands          any
+}
+
+// Globals are the flags that every subcommand takes.
+type Globals struct {
+	Logging `embed:""`
+
+	Version kong.VersionFlag `help:"Print the version and exit."`
+}
+
+// Main runs the program as this process.
+func (p Program) Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	forgetEmptyVariables()
+	code := p.Run(ctx, os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr})
+	stop()
+	os.Exit(code)
+}
+
+// Run runs the subcommand that args name and returns the exit code: 2 for a bad setting and 1 for
+// any other failure, each with one line on standard error.
+func (p Program) Run(ctx context.Context, args []string, streams Streams) int {
+	fail := func(code int, err error) int {
+		_, _ = fmt.Fprintf(streams.Err, "%s: %s\n", p.Name, strings.Join(strings.Fields(err.Error()), " "))
+		return code
+	}
+	var globals Globals
+	parser, err := p.Parser(&globals, streams)
+	if err != nil {
+		return fail(1, err)
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fail(2, err)
+	}
+	command.BindTo(ctx, (*context.Context)(nil))
+	err = command.Run(streams, globals.Logger(streams.Err))
+	if code, ok := errors.AsType[Exit](err); ok {
+		return int(code)
+	}
+	if err != nil {
+		return fail(1, err)
+	}
+	return 0
+}
+
+// Parser returns the program's whole grammar.
+func (p Program) Parser(globals *Globals, streams Streams) (*kong.Kong, error) {
+	return kong.New(p.Commands,
+		kong.Name(p.Name), kong.Description(p.Description), kong.Embed(globals),
+		kong.Writers(streams.Out, streams.Err), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Vars{"version": p.Name + " " + Version()})
+}
+
+// forgetEmptyVariables makes NAME= mean the default, as settings files and compose files intend.
+func forgetEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "WAYSTONE_") {
+			_ = os.Unsetenv(name)
+		}
+	}
+}
