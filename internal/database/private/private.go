@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"os"
 	"slices"
 	"sync"
@@ -124,7 +123,7 @@ func (s *Server) connect(ctx context.Context) error {
 
 // socketURL spells out the port and SSL mode so that PGPORT and PGSSLMODE cannot change them.
 func socketURL(socketDir, name string) string {
-	return fmt.Sprintf("postgres://%s@/%s?host=%s&port=5432&sslmode=disable", role, name, url.PathEscape(socketDir))
+	return fmt.Sprintf("postgres://%s@/%s?host=%s&port=5432&sslmode=disable", role, name, socketDir)
 }
 
 // URL is the connection string, for pgx and for psql.
