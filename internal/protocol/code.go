@@ -30,6 +30,7 @@ const (
 	Restart      Code = 205
 	ClockSkew    Code = 206
 	ServerError  Code = 207
+	AddressFull  Code = 208
 )
 
 // 300 and above: stay out until the player acts.
@@ -61,6 +62,7 @@ var codes = map[Code]struct{ name, sentence string }{
 	Restart:      {"restart", "The server is restarting. Join again in a moment."},
 	ClockSkew:    {"clock_skew", "The server's clock is wrong, so it cannot check your ticket. Try again later, and tell the staff if it lasts."},
 	ServerError:  {"server_error", "Something went wrong on the server. Try again in a moment."},
+	AddressFull:  {"address_full", "Too many players are connected from your network. Try again when some have left."},
 
 	KickedByStaff:     {"kicked", "A member of staff removed you from the game. You may join again."},
 	Banned:            {"banned", "Your account is banned. Sign in on the website to see why and for how long."},

@@ -29,6 +29,14 @@ type Host interface {
 	Close()
 }
 
+// Dialer is a host that makes connections instead of accepting them.
+type Dialer interface {
+	Host
+	// Dial starts to connect. Poll reports the peer as Connected or, on
+	// failure, as Disconnected only.
+	Dial(target string) (Peer, error)
+}
+
 // Peer is one connection. It can be a map key and never comes to mean another
 // connection. Once it is closed or gone, Send and Close do nothing.
 type Peer interface {
@@ -56,7 +64,7 @@ const (
 	Connected Kind = iota + 1
 	Received
 	// Misbehaved reports a peer that broke one of the Limits. Kick it with the
-	// event's Code; the transport has already stopped storing for it.
+	// event's Code; no more of its packets are reported.
 	Misbehaved
 	Disconnected
 )
@@ -94,7 +102,7 @@ type Limits struct {
 	// Timeout is how long a peer may be silent. The default of 15 s lets a
 	// client freeze while it loads a level.
 	Timeout time.Duration
-	// Linger is how long Peer.Close waits for delivery. Default 5 s.
+	// Linger is how long Peer.Close waits for delivery. Default 10 s.
 	Linger time.Duration
 }
 
@@ -106,6 +114,6 @@ func (l Limits) WithDefaults() Limits {
 		MaxPacket:       cmp.Or(l.MaxPacket, 4<<10),
 		MaxQueued:       cmp.Or(l.MaxQueued, 256<<10),
 		Timeout:         cmp.Or(l.Timeout, 15*time.Second),
-		Linger:          cmp.Or(l.Linger, 5*time.Second),
+		Linger:          cmp.Or(l.Linger, 10*time.Second),
 	}
 }
