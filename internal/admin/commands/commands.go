@@ -1,0 +1,98 @@
+// Package commands is the queue from portals and psql to game servers. The server_commands table
+// is the truth: a notification only makes a server look sooner.
+//
+// A command starts at most once, in order, on the run of the server that was up when it was
+// written. Only setState waits for a later run.
+package commands
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"waystone/internal/database"
+	"waystone/internal/problem"
+)
+
+// Channel is notified, with the server's id, when a command is written or changes status.
+const Channel = "server_commands"
+
+// Status is how far a command has got.
+type Status string
+
+// A command goes from Pending through Running to one of the other four.
+const (
+	Pending   Status = "pending"
+	Running   Status = "running"
+	Done      Status = "done"
+	Failed    Status = "failed"
+	Expired   Status = "expired"
+	Cancelled Status = "cancelled"
+)
+
+// Finished reports whether there is nothing more to wait for.
+func (s Status) Finished() bool { return s != Pending && s != Running }
+
+// ErrNotFound means that no command has the id.
+var ErrNotFound = problem.New(problem.NotFound, "command_not_found", "There is no such command.")
+
+// Command is one row of the queue.
+type Command struct {
+	ID             int64           `json:"id"`
+	ServerID       string          `json:"server_id"`
+	Name           string          `json:"command" db:"command"`
+	Payload        json.RawMessage `json:"payload"`
+	Status         Status          `json:"status"`
+	Result         string          `json:"result"` // What really happened, such as "sent to 212 players".
+	RequestedBy    string          `json:"requested_by"`
+	CreatedAt      time.Time       `json:"created_at"`
+	AcknowledgedAt *time.Time      `json:"acknowledged_at"`
+	FinishedAt     *time.Time      `json:"finished_at"`
+}
+
+const columns = `id, server_id, command, payload, status, coalesce(result, '') AS result, requested_by,
+	created_at, acknowledged_at, finished_at`
+
+// Took is the time from writing the command to its outcome, or zero before there is one.
+func (c Command) Took() time.Duration {
+	if c.FinishedAt == nil {
+		return 0
+	}
+	return c.FinishedAt.Sub(c.CreatedAt)
+}
+
+// Find returns one command, or ErrNotFound.
+func Find(ctx context.Context, db database.Querier, id int64) (Command, error) {
+	found, err := database.One[Command](ctx, db, ErrNotFound, `SELECT `+columns+` FROM server_commands WHERE id = $1`, id)
+	if err != nil {
+		return Command{}, fmt.Errorf("find command %d: %w", id, err)
+	}
+	return found, nil
+}
+
+// Recent returns the latest commands of all servers, newest first.
+func Recent(ctx context.Context, db database.Querier, limit int) ([]Command, error) {
+	recent, err := database.All[Command](ctx, db, `SELECT `+columns+` FROM server_commands ORDER BY id DESC LIMIT $1`, limit)
+	if err != nil {
+		return nil, fmt.Errorf("list commands: %w", err)
+	}
+	return recent, nil
+}
+
+// Await returns a command once it has finished or, if ctx ends first, as it last stood: check its
+// Status. The command must have been committed.
+func Await(ctx context.Context, db database.Querier, id int64) (Command, error) {
+	const firstPause, longestPause = 4 * time.Millisecond, 250 * time.Millisecond
+	for pause := firstPause; ; pause = min(pause*3/2, longestPause) {
+		command, err := Find(context.WithoutCancel(ctx), db, id)
+		if err != nil || command.Status.Finished() {
+			return command, err
+		}
+		select {
+		case <-ctx.Done():
+			return command, nil
+		case <-time.After(pause):
+		}
+	}
+}

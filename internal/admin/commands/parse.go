@@ -1,0 +1,107 @@
+package commands
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"waystone/internal/problem"
+)
+
+// MaxPayloadBytes is the largest payload, as JSON.
+const MaxPayloadBytes = 16 << 10
+
+var namePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_.-]{0,63}$`)
+
+// Custom is a command that this package does not know. Gameplay may: the server decides.
+type Custom struct {
+	Name string
+	JSON json.RawMessage
+}
+
+// Command implements Payload.
+func (c Custom) Command() string { return c.Name }
+
+// MarshalJSON returns the payload as it was given.
+func (c Custom) MarshalJSON() ([]byte, error) { return c.JSON, nil }
+
+// Validate implements Payload.
+func (c Custom) Validate() error {
+	if !namePattern.MatchString(c.Name) {
+		return problem.InField("command", "A command's name is up to 64 letters and digits, such as broadcast.")
+	}
+	return Decode(c.JSON, new(map[string]json.RawMessage))
+}
+
+// Parse reads and validates a command as it arrives from the API or the table. The result is one
+// of this package's payload types, and Custom for any other name. Every error is a problem.
+func Parse(name string, payload json.RawMessage) (Payload, error) {
+	if len(payload) == 0 || string(payload) == "null" {
+		payload = json.RawMessage(`{}`)
+	}
+	switch name {
+	case Broadcast{}.Command():
+		return parse[Broadcast](payload)
+	case Kick{}.Command():
+		return parse[Kick](payload)
+	case SetState{}.Command():
+		return parse[SetState](payload)
+	case Shutdown{}.Command():
+		return parse[Shutdown](payload)
+	case Message{}.Command():
+		return parse[Message](payload)
+	case MoveToSpawn{}.Command():
+		return parse[MoveToSpawn](payload)
+	}
+	custom := Custom{name, payload}
+	return custom, custom.Validate()
+}
+
+func parse[P Payload](payload json.RawMessage) (Payload, error) {
+	var parsed P
+	if err := Decode(payload, &parsed); err != nil {
+		return nil, err
+	}
+	return parsed, parsed.Validate()
+}
+
+// Decode reads a payload into a struct, and words any fault for the admin who wrote it. An unknown
+// field is a fault: a misspelt delay_seconds must not stop a server at once.
+func Decode(payload json.RawMessage, into any) error {
+	if len(payload) > MaxPayloadBytes {
+		return problem.InField("payload", "The payload has %d bytes, and the limit is %d.", len(payload), MaxPayloadBytes)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(payload))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if err == nil {
+		return nil
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return problem.InField(wrong.Field, "The payload's %s must be %s.", wrong.Field, describe(wrong.Type))
+	}
+	if field, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		return problem.InField("payload", "The command has no field %s.", field)
+	}
+	return problem.InField("payload", "The payload must be a JSON object.")
+}
+
+func describe(t reflect.Type) string {
+	switch zero := reflect.Zero(t); {
+	case t.Kind() == reflect.String:
+		return "text"
+	case t.Kind() == reflect.Bool:
+		return "true or false"
+	case t.Kind() == reflect.Slice:
+		return "a list"
+	case zero.CanInt(), zero.CanUint():
+		return "a whole number"
+	case zero.CanFloat():
+		return "a number"
+	default:
+		return "an object"
+	}
+}

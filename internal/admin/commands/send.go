@@ -1,0 +1,120 @@
+package commands
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"waystone/internal/admin/servers"
+	"waystone/internal/database"
+	"waystone/internal/problem"
+)
+
+// ErrTooLate means that a command is past cancelling.
+var ErrTooLate = problem.New(problem.Conflict, "command_finished", "That command has already run.")
+
+// Send queues a command for one server, or returns servers.ErrNotFound. by says who asked, as
+// staff should read it. If the server is known to be down, the command comes back Expired.
+func Send(ctx context.Context, db database.Querier, serverID string, payload Payload, by string) (Command, error) {
+	if !servers.ValidID(serverID) {
+		return Command{}, servers.ErrNotFound
+	}
+	sent, err := insert(ctx, db, payload, by, `server_status WHERE server_id = $4`, serverID)
+	if err != nil {
+		return Command{}, err
+	}
+	if len(sent) == 0 {
+		return Command{}, servers.ErrNotFound
+	}
+	return sent[0], nil
+}
+
+// SendAll queues a row for each server that is up, or returns servers.ErrNoneUp. SetState goes to
+// those that are down as well, since it waits for them.
+func SendAll(ctx context.Context, db database.Querier, payload Payload, by string) ([]Command, error) {
+	targets := "live_servers"
+	if _, waits := payload.(SetState); waits {
+		targets = "server_status"
+	}
+	sent, err := insert(ctx, db, payload, by, targets)
+	if err == nil && len(sent) == 0 {
+		return nil, servers.ErrNoneUp
+	}
+	return sent, err
+}
+
+// SendToCharacter queues a command for the server that a character is on, or returns
+// servers.ErrNotOnline.
+func SendToCharacter(ctx context.Context, db database.Querier, characterID int64, payload Payload, by string) (Command, error) {
+	if err := payload.Validate(); err != nil {
+		return Command{}, err
+	}
+	serverID, err := servers.Hosting(ctx, db, characterID)
+	if err != nil {
+		return Command{}, err
+	}
+	return Send(ctx, db, serverID, payload, by)
+}
+
+func insert(ctx context.Context, db database.Querier, payload Payload, by, targets string, args ...any) ([]Command, error) {
+	if err := payload.Validate(); err != nil {
+		return nil, err
+	}
+	encoded, err := json.Marshal(payload)
+	if err != nil {
+		return nil, fmt.Errorf("encode %s: %w", payload.Command(), err)
+	}
+	sent, err := database.All[Command](ctx, db, `
+		INSERT INTO server_commands (server_id, command, payload, requested_by)
+		SELECT server_id, $1, $2, $3 FROM `+targets+` ORDER BY server_id
+		RETURNING `+columns, append([]any{payload.Command(), encoded, by}, args...)...)
+	const dataException = "22" // JSON allows NUL, half a surrogate pair and vast numbers; jsonb does not.
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && strings.HasPrefix(refusal.Code, dataException) {
+		return nil, problem.InField("payload", "The payload cannot be stored: %s.", refusal.Message)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("queue %s: %w", payload.Command(), err)
+	}
+	return sent, nil
+}
+
+// Cancel calls off a command that has not started, or a shutdown that is still counting down. It
+// returns ErrTooLate for any other.
+func Cancel(ctx context.Context, db database.Querier, id int64, by string) (Command, error) {
+	if _, err := Find(ctx, db, id); err != nil {
+		return Command{}, err
+	}
+	cancelled, err := database.One[Command](ctx, db, ErrTooLate, `
+		UPDATE server_commands SET status = 'cancelled', result = 'cancelled by ' || $2
+		WHERE id = $1 AND (status = 'pending' OR status = 'running' AND command = 'shutdown')
+		RETURNING `+columns, id, by)
+	if err != nil {
+		return Command{}, fmt.Errorf("cancel command %d: %w", id, err)
+	}
+	return cancelled, nil
+}
+
+// Expire ends the commands whose run has stopped or fallen silent. A server does this as it starts;
+// portals call it every few seconds for servers that do not come back.
+func Expire(ctx context.Context, db database.Querier) error {
+	// A running countdown gets longer, because every heartbeat is stale just after the database
+	// itself has been away.
+	_, err := db.Exec(ctx, `
+		UPDATE server_commands c
+		SET status = 'expired', result = CASE status
+			WHEN 'pending' THEN 'the server stopped before it could run this'
+			ELSE 'the server stopped while running this' END
+		WHERE (status = 'running' OR status = 'pending' AND command <> 'setState')
+			AND NOT EXISTS (
+				SELECT FROM server_status s
+				WHERE s.server_id = c.server_id AND s.run_id = c.run_id AND s.state <> 'offline'
+					AND s.heartbeat_at + s.offline_after * CASE c.status WHEN 'running' THEN 20 ELSE 1 END > now())`)
+	if err != nil {
+		return fmt.Errorf("expire commands: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package servers
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"waystone/internal/database"
+)
+
+// Presence is one player in the world, as of the last second or so.
+type Presence struct {
+	ServerID    string
+	CharacterID int64
+	X, Y, Z     float32       // Metres.
+	Ping        time.Duration // Round trip, in whole milliseconds.
+	JoinedAt    time.Time     // In whole seconds.
+}
+
+// A packed row is a version byte, a byte with the size of each record, and then the records,
+// little-endian: character id (8 bytes), x, y, z (4 each), ping in ms (2), join time in Unix
+// seconds (8). Records may grow at the end without a new version.
+const (
+	presenceVersion = 1
+	presenceSize    = 30
+)
+
+var errPresenceFormat = errors.New("the presence row has a format that this binary does not know")
+
+// Publish replaces the list of who is on the server. Unlike the run's other methods it may be
+// called from any goroutine.
+func (r *Run) Publish(ctx context.Context, players []Presence) error {
+	_, err := r.pool.Exec(ctx, `
+		INSERT INTO server_presence (server_id, run_id, players)
+		SELECT server_id, run_id, $3 FROM server_status WHERE server_id = $1 AND run_id = $2
+		ON CONFLICT (server_id) DO UPDATE SET run_id = excluded.run_id, players = excluded.players`,
+		r.ID, r.RunID, pack(players))
+	if err != nil {
+		return fmt.Errorf("publish who is online: %w", err)
+	}
+	return nil
+}
+
+// Present returns the players of every server that is up, server by server.
+func Present(ctx context.Context, db database.Querier) ([]Presence, error) {
+	type row struct {
+		ServerID string
+		Players  []byte
+	}
+	rows, err := database.All[row](ctx, db, `
+		SELECT server_id, players FROM server_presence JOIN live_servers USING (server_id, run_id) ORDER BY server_id`)
+	if err != nil {
+		return nil, fmt.Errorf("read who is online: %w", err)
+	}
+	var players []Presence
+	for _, r := range rows {
+		if players, err = unpack(players, r.ServerID, r.Players); err != nil {
+			return nil, fmt.Errorf("read who is on %s: %w", r.ServerID, err)
+		}
+	}
+	return players, nil
+}
+
+func pack(players []Presence) []byte {
+	le := binary.LittleEndian
+	packed := append(make([]byte, 0, 2+presenceSize*len(players)), presenceVersion, presenceSize)
+	for _, p := range players {
+		packed = le.AppendUint64(packed, uint64(p.CharacterID))
+		for _, metres := range [...]float32{p.X, p.Y, p.Z} {
+			packed = le.AppendUint32(packed, math.Float32bits(metres))
+		}
+		packed = le.AppendUint16(packed, uint16(min(p.Ping.Milliseconds(), math.MaxUint16)))
+		packed = le.AppendUint64(packed, uint64(p.JoinedAt.Unix()))
+	}
+	return packed
+}
+
+func unpack(players []Presence, serverID string, packed []byte) ([]Presence, error) {
+	if len(packed) < 2 || packed[0] != presenceVersion || packed[1] < presenceSize || (len(packed)-2)%int(packed[1]) != 0 {
+		return nil, errPresenceFormat
+	}
+	le := binary.LittleEndian
+	for size, rest := packed[1], packed[2:]; len(rest) > 0; rest = rest[size:] {
+		players = append(players, Presence{
+			ServerID:    serverID,
+			CharacterID: int64(le.Uint64(rest)),
+			X:           math.Float32frombits(le.Uint32(rest[8:])),
+			Y:           math.Float32frombits(le.Uint32(rest[12:])),
+			Z:           math.Float32frombits(le.Uint32(rest[16:])),
+			Ping:        time.Duration(le.Uint16(rest[20:])) * time.Millisecond,
+			JoinedAt:    time.Unix(int64(le.Uint64(rest[22:])), 0),
+		})
+	}
+	return players, nil
+}

@@ -1,0 +1,58 @@
+package chat
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"time"
+
+	"waystone/internal/database"
+)
+
+// Channel is notified when lines have been stored.
+const Channel = "chat_messages"
+
+// Line is one thing said. Its JSON form is kept in spool files, so fields may only be added.
+type Line struct {
+	Key         string    `json:"key"` // From NewKey.
+	CharacterID int64     `json:"character_id"`
+	Channel     string    `json:"channel"`
+	Text        string    `json:"text"` // Cleaned, but not masked.
+	Filtered    bool      `json:"filtered"`
+	SaidAt      time.Time `json:"said_at"`
+	X           float64   `json:"x"`
+	Y           float64   `json:"y"`
+	Z           float64   `json:"z"`
+}
+
+// NewKey names a line for Store. Keys rise with time, which keeps their index compact.
+func NewKey(saidAt time.Time) string {
+	var key [16]byte
+	binary.BigEndian.PutUint64(key[:], uint64(saidAt.UnixMicro()))
+	_, _ = rand.Read(key[8:]) // It never fails.
+	return hex.EncodeToString(key[:])
+}
+
+// Store writes lines in order. It is safe to repeat, as it must be after an error that leaves
+// unknown whether it committed. Lines of characters that have been erased are skipped.
+func Store(ctx context.Context, db database.Querier, serverID string, lines []Line) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	_, err := db.Exec(ctx, `
+		WITH stored AS (
+			INSERT INTO chat_messages (write_key, character_id, server_id, channel, text, filtered, said_at, x, y, z)
+			SELECT key, character_id, $1, channel, text, filtered, said_at, x, y, z
+			FROM jsonb_to_recordset($2) AS line (
+				key uuid, character_id bigint, channel text, text text, filtered boolean,
+				said_at timestamptz, x real, y real, z real)
+			WHERE (SELECT true FROM characters WHERE id = line.character_id FOR KEY SHARE)
+			ON CONFLICT DO NOTHING)
+		SELECT pg_notify($3, '')`, serverID, lines, Channel)
+	if err != nil {
+		return fmt.Errorf("store %d chat lines: %w", len(lines), err)
+	}
+	return nil
+}
