@@ -1,29 +1,33 @@
 package transport
 
-import "net/netip"
+import (
+	"net/netip"
+
+	"waystone/internal/clientaddr"
+)
 
 // Seats counts connections by address, to enforce Limits.PeersPerAddress.
-type Seats map[netip.Addr]int
+type Seats map[netip.Prefix]int
 
-// Take counts one more connection and reports whether it is within the limit.
-// Call Leave for it either way.
-func (s Seats) Take(addr netip.Addr, limit int) bool {
-	s[household(addr)]++
-	return addr.IsLoopback() || s[household(addr)] <= limit
+// SpareSeats is how many connections are let in beyond an address's limit,
+// only to be told why they must go.
+const SpareSeats = 8
+
+// Take counts one more connection and returns by how many its address is now
+// over the limit. Call Leave for it either way.
+func (s Seats) Take(addr netip.Addr, limit int) (excess int) {
+	network := clientaddr.Network(addr)
+	s[network]++
+	if addr.IsLoopback() {
+		return 0
+	}
+	return max(0, s[network]-limit)
 }
 
 // Leave forgets one connection.
 func (s Seats) Leave(addr netip.Addr) {
-	key := household(addr)
-	if s[key]--; s[key] <= 0 {
-		delete(s, key)
+	network := clientaddr.Network(addr)
+	if s[network]--; s[network] <= 0 {
+		delete(s, network)
 	}
-}
-
-// household treats an IPv6 /64 as one address, since one subscriber has it all.
-func household(addr netip.Addr) netip.Addr {
-	if addr.Is6() {
-		return netip.PrefixFrom(addr, 64).Masked().Addr()
-	}
-	return addr
 }

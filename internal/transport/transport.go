@@ -45,7 +45,7 @@ type Peer interface {
 	Send(packet []byte, reliable bool)
 	// Close ends the connection once what is queued has been delivered, or
 	// after Limits.Linger. It does not send kicked, but repeats the kick where
-	// the transport has room for it. No more packets are reported.
+	// the transport has room for it. Later polls report no packets from the peer.
 	Close(why protocol.Kick)
 	// Addr is the player's address, as far as it can be believed.
 	Addr() netip.Addr

@@ -90,7 +90,7 @@ func (h *host) connected(slot uint16, ipv4 uint32) {
 	p := h.addPeer(slot, netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, ipv4))))
 	p.connected = true
 	h.events = append(h.events, transport.Event{Kind: transport.Connected, Peer: p})
-	if !h.seats.Take(p.addr, h.limits.PeersPerAddress) {
+	if h.seats.Take(p.addr, h.limits.PeersPerAddress) > 0 {
 		h.blame(p, protocol.AddressFull)
 	}
 }

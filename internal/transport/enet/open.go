@@ -97,7 +97,7 @@ func open(address string, limits transport.Limits, isServer bool) (*host, error)
 	batch := C.batch_attach(enet, C.batch_limits{
 		max_packet:        C.size_t(limits.MaxPacket),
 		max_queued:        C.size_t(limits.MaxQueued),
-		peers_per_address: C.size_t(limits.PeersPerAddress),
+		peers_per_address: C.size_t(limits.PeersPerAddress + transport.SpareSeats),
 		timeout_ms:        C.uint32_t(limits.Timeout.Milliseconds()),
 		linger_ms:         C.uint32_t(limits.Linger.Milliseconds()),
 		is_server:         C.bool(isServer),

@@ -10,8 +10,6 @@ enum {
   // Commands can wait inside libenet without ever becoming a packet that the
   // game could count. A player sends about 35 a second.
   MAX_COMMANDS_PER_SECOND = 2000,
-  // Connections let in beyond an address's limit, so they can be told why they must go.
-  SPARE_PEERS_PER_ADDRESS = 8,
   MIN_FRAGMENT_BYTES = 256,
   LOOPBACK_NETWORK = 127,
 };
@@ -33,7 +31,7 @@ static int screen_connect(batch_host *host) {
   // Answering port 0 fails, and a failed send ends libenet's round of all peers.
   if (!host->limits.is_server || enet->receivedAddress.port == 0) return DISCARD;
   bool loopback = ENET_NET_TO_HOST_32(enet->receivedAddress.host) >> 24 == LOOPBACK_NETWORK;
-  enet->duplicatePeers = loopback ? ENET_PROTOCOL_MAXIMUM_PEER_ID : host->limits.peers_per_address + SPARE_PEERS_PER_ADDRESS;
+  enet->duplicatePeers = loopback ? ENET_PROTOCOL_MAXIMUM_PEER_ID : host->limits.peers_per_address;
   make_room(enet);
   return PASS;
 }
