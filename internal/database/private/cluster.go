@@ -8,9 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 
+	"waystone/internal/child"
 	"waystone/internal/database/programs"
 )
 
@@ -69,7 +71,7 @@ func (h home) createCluster(keeperLock *os.File) error {
 	defer dir.Close()
 
 	cmd := h.command(initdb, dir, keeperLock,
-		"--username="+role, "--auth=trust", "--encoding=UTF8", "--locale="+utf8Locale)
+		"--username="+role, "--auth=trust", "--encoding=UTF8", "--locale="+utf8Locale())
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("initdb: %w: %s", err, strings.Join(strings.Fields(string(output)), " "))
 	}
@@ -79,16 +81,26 @@ func (h home) createCluster(keeperLock *os.File) error {
 // command prepares initdb or postgres to work on the open directory cluster. The program holds
 // keeperLock too, so nothing else starts on this cluster until its last process has ended.
 func (h home) command(program string, cluster, keeperLock *os.File, args ...string) *exec.Cmd {
-	attributes := &syscall.SysProcAttr{Setpgid: true}
+	attributes := child.Attributes(fastShutdown)
 	path := cluster.Name()
 	if os.Geteuid() != h.uid {
 		attributes.Credential = &syscall.Credential{Uid: uint32(h.uid), Gid: uint32(h.gid)}
-		path = inheritedPath(cluster)
+		if runtime.GOOS == "linux" {
+			// Through the descriptor, PostgreSQL's user reaches a cluster under a directory that only root may enter.
+			path = "/proc/self/fd/3"
+		}
 	}
 	cmd := exec.Command(program, append([]string{"-D", path}, args...)...)
 	cmd.Dir = "/"
-	cmd.Env = []string{"PATH=/usr/bin:/bin", "LC_ALL=" + utf8Locale, "TZ=UTC"}
+	cmd.Env = []string{"PATH=/usr/bin:/bin", "LC_ALL=" + utf8Locale(), "TZ=UTC"}
 	cmd.ExtraFiles = []*os.File{cluster, keeperLock}
 	cmd.SysProcAttr = attributes
 	return cmd
+}
+
+func utf8Locale() string {
+	if runtime.GOOS == "darwin" {
+		return "en_US.UTF-8"
+	}
+	return "C.UTF-8"
 }

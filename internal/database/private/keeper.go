@@ -93,7 +93,6 @@ func keep(dataDir, postgres string, settings []string) error {
 	for {
 		server := h.command(postgres, cluster, keeperLock, args...)
 		server.Stdout, server.Stderr = os.Stdout, os.Stderr
-		stopWithParent(server.SysProcAttr)
 		if err := server.Start(); err != nil {
 			return err
 		}

@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"waystone/internal/child"
 	"waystone/internal/database/private"
 )
 
@@ -70,7 +70,7 @@ func leftBehind(database string) bool {
 	var pid, counter, day int
 	var hash string
 	if _, err := fmt.Sscanf(database, cloneName, &pid, &counter); err == nil {
-		return pid == os.Getpid() || errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)
+		return pid == os.Getpid() || !child.Alive(pid)
 	}
 	_, err := fmt.Sscanf(database, templateName, &day, &hash)
 	return err == nil && day < today()-1

@@ -1,0 +1,98 @@
+package browser
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"waystone/internal/testkit/wait"
+)
+
+// Open loads a page and returns its HTTP status.
+func (p *Page) Open(url string) int {
+	p.t.Helper()
+	return int(Run(p, chromedp.NavigateResponse(url)).Status)
+}
+
+// Reload loads the same page again.
+func (p *Page) Reload() {
+	p.t.Helper()
+	Run(p, chromedp.Reload())
+}
+
+// Click presses the mouse on the first visible match, once nothing covers it. It does not wait for
+// what the click causes: follow it with one of the Wait methods.
+func (p *Page) Click(selector string) {
+	p.t.Helper()
+	p.click(selector, "")
+}
+
+// ClickText clicks the link, button, label or summary whose whole text this is.
+func (p *Page) ClickText(text string) {
+	p.t.Helper()
+	p.click("a, button, label, summary", text)
+}
+
+func (p *Page) click(selector, text string) {
+	p.t.Helper()
+	centre := onElement[[2]float64](p, selector, text, `
+		element.scrollIntoView({block: "center", inline: "center", behavior: "instant"});
+		const box = element.getClientRects()[0], x = box.x + box.width / 2, y = box.y + box.height / 2;
+		const top = document.elementFromPoint(x, y);
+		if (!element.contains(top)) throw "it is covered by " + top?.cloneNode().outerHTML;
+		return [x, y];`)
+	Run(p, chromedp.MouseClickXY(centre[0], centre[1]))
+}
+
+// Fill replaces the text of a field, as pasting would.
+func (p *Page) Fill(selector, text string) {
+	p.t.Helper()
+	onElement[chromedp.Void](p, selector, "", `element.focus(); element.select();`)
+	if text == "" {
+		p.Press(kb.Delete)
+		return
+	}
+	Call(p, input.InsertText, input.InsertTextParams{Text: text})
+}
+
+// Choose sets the value of a select, or of a field with a picker, such as a date or a colour.
+func (p *Page) Choose(selector, value string) {
+	p.t.Helper()
+	onElement[chromedp.Void](p, selector, "", fmt.Sprintf(`
+		element.value = %[1]s;
+		if (element.value !== %[1]s) throw "it has no such choice";
+		for (const type of ["input", "change"]) element.dispatchEvent(new Event(type, {bubbles: true}));`, quote(value)))
+}
+
+// Press types into whatever has focus. Package kb names the special keys.
+func (p *Page) Press(keys string) {
+	p.t.Helper()
+	Run(p, chromedp.KeyEvent(keys))
+}
+
+// onElement waits for a visible, enabled element, and for the script about it to stop throwing.
+// Finding and using it in one evaluation is what makes this safe on a page that redraws itself.
+func onElement[T any](p *Page, selector, text, script string) (result T) {
+	p.t.Helper()
+	expression := fmt.Sprintf(`(() => {
+		if (document.readyState !== "complete") throw "the page is loading";
+		const text = %s;
+		const element = [...document.querySelectorAll(%s)].find(
+			(e) => e.checkVisibility() && !e.disabled && (!text || e.innerText.trim() === text));
+		if (!element) throw "there is none at " + location.href + ", which says:\n" + document.body.innerText;
+		%s
+	})()`, quote(text), quote(selector), script)
+	wait.NoError(p.t, fmt.Sprintf("%q %s can be used", selector, text), func() (err error) {
+		result, err = try(p, chromedp.Evaluate[T](expression))
+		return err
+	})
+	return result
+}
+
+func quote(text string) []byte {
+	quoted, _ := json.Marshal(text) // A string always encodes.
+	return quoted
+}
