@@ -1,0 +1,41 @@
+// Package tickets issues and checks the short-lived JWTs that let a character join a game server.
+// Each portal signs with a key of its own and publishes the public half in the database, so there
+// is no shared secret to configure.
+package tickets
+
+import (
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+)
+
+const (
+	issuerName = "waystone"
+
+	// ClockTolerance is how far a portal's clock may differ from a game server's.
+	ClockTolerance = 5 * time.Second
+
+	// MaxLength bounds the text of a ticket. Real ones are under 600 bytes.
+	MaxLength = 2048
+)
+
+// Ticket says who may join which server. Role is as it was at issue: the server reads it again.
+type Ticket struct {
+	AccountID   int64
+	CharacterID int64
+	SessionID   int64
+	Role        string
+	ServerID    string
+
+	// Verify fills these in.
+	ID        string
+	ExpiresAt time.Time
+}
+
+type claims struct {
+	jwt.RegisteredClaims
+
+	CharacterID int64  `json:"character_id"`
+	Role        string `json:"role"`
+	SessionID   int64  `json:"sid,string"`
+}
