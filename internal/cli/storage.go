@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"waystone/internal/database"
+	"waystone/internal/database/private"
+)
+
+// Storage is where a command finds its data. Embed it in the command's flags.
+type Storage struct {
+	DatabaseURL     string        `env:"DATABASE_URL" placeholder:"URL" help:"PostgreSQL to use. Unset: a private one in the data directory."`
+	DatabaseTimeout time.Duration `env:"WAYSTONE_DATABASE_TIMEOUT" default:"3s" help:"How long to wait for a query before calling the database unavailable."`
+	DataDir         string        `env:"WAYSTONE_DATA_DIR" placeholder:"DIR" help:"Holds the signing key and the private database. Unset: ~/.local/state/waystone, or /var/lib/waystone for root."`
+}
+
+// Database is an open pool, and the private PostgreSQL behind it if there is one.
+type Database struct {
+	Pool *pgxpool.Pool
+	URL  string
+
+	private *private.Server
+}
+
+// AfterApply is kong's hook: it settles DataDir once the flags are parsed.
+func (s *Storage) AfterApply() (err error) {
+	if s.DatabaseTimeout <= 0 {
+		return errors.New("WAYSTONE_DATABASE_TIMEOUT must be above zero")
+	}
+	if s.DataDir == "" {
+		if s.DataDir, err = DefaultDataDir(); err != nil {
+			return err
+		}
+	}
+	s.DataDir, err = filepath.Abs(s.DataDir)
+	return err
+}
+
+// DefaultDataDir is the data directory of the current user when none is set.
+func DefaultDataDir() (string, error) {
+	if os.Geteuid() == 0 {
+		return "/var/lib/waystone", nil
+	}
+	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
+		return filepath.Join(state, "waystone"), nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("set WAYSTONE_DATA_DIR, since there is no home directory: %w", err)
+	}
+	return filepath.Join(home, ".local", "state", "waystone"), nil
+}
+
+// Open connects to the database and migrates it.
+func (s *Storage) Open(ctx context.Context, log *slog.Logger) (*Database, error) {
+	db, err := s.Connect(ctx, log)
+	if err != nil {
+		return nil, err
+	}
+	if err := database.Migrate(ctx, db.Pool); err != nil {
+		db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// Connect is Open without the migration, for commands that must change nothing.
+func (s *Storage) Connect(ctx context.Context, log *slog.Logger) (*Database, error) {
+	db := &Database{URL: s.DatabaseURL}
+	var err error
+	if db.URL == "" {
+		if db.private, err = private.Start(ctx, s.DataDir, log); err != nil {
+			return nil, err
+		}
+		db.URL = db.private.URL()
+	}
+	if db.Pool, err = database.Connect(ctx, db.URL, s.DatabaseTimeout); err != nil {
+		db.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+// Close lets go of the database. A private one stops when its last user has.
+func (d *Database) Close() {
+	if d.Pool != nil {
+		d.Pool.Close()
+	}
+	if d.private != nil {
+		_ = d.private.Close() // It also stops by itself once this process has gone.
+	}
+}
