@@ -27,12 +27,12 @@ CREATE TABLE sessions (
 );
 CREATE INDEX sessions_account ON sessions (account_id);
 
--- Addresses an account has signed in from. Strangers' failures elsewhere do not throttle these.
-CREATE TABLE known_addresses (
+-- Addresses and browsers that an account has signed in from. Strangers' failures do not hold these up.
+CREATE TABLE known_clients (
     account_id   bigint NOT NULL REFERENCES accounts ON DELETE CASCADE,
-    network      cidr NOT NULL,
+    client_hash  bytea NOT NULL,
     last_seen_at timestamptz NOT NULL DEFAULT now(),
-    PRIMARY KEY (account_id, network)
+    PRIMARY KEY (account_id, client_hash)
 );
 
 CREATE TABLE recovery_codes (

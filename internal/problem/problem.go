@@ -70,3 +70,19 @@ func From(err error) *Error {
 	found, _ := errors.AsType[*Error](err)
 	return found
 }
+
+// All returns every problem in err, which may be joined from several so that a form can show them
+// all at once.
+func All(err error) []*Error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		var all []*Error
+		for _, part := range joined.Unwrap() {
+			all = append(all, All(part)...)
+		}
+		return all
+	}
+	if found := From(err); found != nil {
+		return []*Error{found}
+	}
+	return nil
+}

@@ -1,0 +1,56 @@
+package accounts
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"waystone/internal/database"
+	"waystone/internal/problem"
+)
+
+// ErrNotFound means that no account has that id or email.
+var ErrNotFound = problem.New(problem.NotFound, "account_not_found", "There is no such account.")
+
+// Account is a person who can sign in.
+type Account struct {
+	ID            int64     `json:"id"`
+	Email         string    `json:"email"`
+	Role          Role      `json:"role"`
+	EmailVerified bool      `json:"email_verified"`
+	TwoFactor     bool      `json:"two_factor"`
+	CreatedAt     time.Time `json:"created_at"`
+}
+
+// accountColumns reads an Account from accounts named a.
+const accountColumns = `a.id, a.email, a.role, a.created_at,
+	a.email_verified_at IS NOT NULL AS email_verified, a.totp_enabled_at IS NOT NULL AS two_factor`
+
+// Find returns the account with that id.
+func Find(ctx context.Context, db database.Querier, id int64) (Account, error) {
+	found, err := database.One[Account](ctx, db, ErrNotFound, `SELECT `+accountColumns+` FROM accounts a WHERE id = $1`, id)
+	if err != nil {
+		return Account{}, fmt.Errorf("find account %d: %w", id, err)
+	}
+	return found, nil
+}
+
+// FindByEmail ignores case and surrounding spaces.
+func FindByEmail(ctx context.Context, db database.Querier, email string) (Account, error) {
+	found, err := database.One[Account](ctx, db, ErrNotFound, `SELECT `+accountColumns+` FROM accounts a WHERE email = $1`, foldEmail(email))
+	if err != nil {
+		return Account{}, fmt.Errorf("find an account by email: %w", err)
+	}
+	return found, nil
+}
+
+// List returns up to limit accounts whose ids follow after, oldest first. An empty role means any.
+func List(ctx context.Context, db database.Querier, role Role, after int64, limit int) ([]Account, error) {
+	found, err := database.All[Account](ctx, db, `
+		SELECT `+accountColumns+` FROM accounts a
+		WHERE id > $1 AND $2 IN ('', role) ORDER BY id LIMIT $3`, after, role, limit)
+	if err != nil {
+		return nil, fmt.Errorf("list accounts: %w", err)
+	}
+	return found, nil
+}

@@ -1,0 +1,54 @@
+package accounts
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"waystone/internal/throttle"
+)
+
+const (
+	exportsPerWindow    = 5
+	wholeAccountTimeout = time.Minute // A talkative account has many rows.
+)
+
+// Export returns what is stored about an account, as one JSON document. Secrets, staff notes and
+// other people's reports are left out.
+func (s *Store) Export(ctx context.Context, accountID int64) (json.RawMessage, error) {
+	if err := throttle.Take(ctx, s.db, s.options.counter(exportsPerWindow, "exports by", accountID)); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, wholeAccountTimeout)
+	defer cancel()
+
+	var document []byte
+	err := s.db.QueryRow(ctx, `
+		SELECT json_build_object(
+			'version', 1,
+			'exported_at', now(),
+			'account', (SELECT to_json(r) FROM (
+				SELECT id, email, role, created_at, email_verified_at, totp_enabled_at AS two_factor_enabled_at
+				FROM accounts WHERE id = $1) r),
+			'characters', ARRAY(SELECT to_json(r) FROM (
+				SELECT id, name, '#' || lpad(to_hex(color), 6, '0') AS color, world, x, y, z, data,
+					created_at, last_played_at, seconds_played, deleted_at,
+					ARRAY(SELECT name FROM former_names WHERE character_id = id ORDER BY renamed_at) AS former_names
+				FROM characters WHERE account_id = $1 ORDER BY id) r),
+			'devices', ARRAY(SELECT to_json(r) FROM (
+				SELECT address, user_agent, created_at, last_seen_at FROM sessions WHERE account_id = $1 ORDER BY id) r),
+			'play_sessions', ARRAY(SELECT to_json(r) FROM (
+				SELECT character_id, server_id, address, joined_at, left_at
+				FROM play_sessions WHERE account_id = $1 ORDER BY joined_at) r),
+			'sanctions', ARRAY(SELECT to_json(r) FROM (
+				SELECT kind, reason, created_at, expires_at, lifted_at FROM sanctions WHERE account_id = $1 ORDER BY id) r),
+			'chat', ARRAY(SELECT to_json(r) FROM (
+				SELECT m.character_id, m.channel, m.text, m.said_at
+				FROM chat_messages m JOIN characters c ON c.id = m.character_id WHERE c.account_id = $1 ORDER BY m.id) r))`,
+		accountID).Scan(&document)
+	if err != nil {
+		return nil, fmt.Errorf("export account %d: %w", accountID, err)
+	}
+	return document, nil
+}

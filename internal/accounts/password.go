@@ -1,0 +1,122 @@
+package accounts
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/trustelem/zxcvbn/frequency"
+
+	"waystone/internal/problem"
+	"waystone/internal/throttle"
+)
+
+// The bounds of a password, in characters.
+const (
+	MinPasswordLength = 8
+	MaxPasswordLength = 256
+)
+
+// ErrWrongPassword refuses a sensitive change by someone who is signed in.
+var ErrWrongPassword = problem.New(problem.Forbidden, "wrong_password", "That is not your current password.").At("current_password")
+
+func checkNewPassword(password, email string) error {
+	lower := strings.ToLower(password)
+	switch length := utf8.RuneCountInString(password); {
+	case length < MinPasswordLength:
+		return problem.InField("password", "Use at least %d characters.", MinPasswordLength)
+	case length > MaxPasswordLength:
+		return problem.InField("password", "Use at most %d characters.", MaxPasswordLength)
+	case isCommon(lower):
+		return problem.InField("password", "That password is too common. A few unrelated words make a good one.")
+	case lower == email:
+		return problem.InField("password", "Choose a password that is not your email.")
+	}
+	return nil
+}
+
+// isCommon adds to zxcvbn's list the runs that it leaves out because zxcvbn finds them by rule.
+func isCommon(lower string) bool {
+	first, _ := utf8.DecodeRuneInString(lower)
+	return strings.Trim(lower, string(first)) == "" ||
+		strings.Contains("01234567890 09876543210 abcdefghijklmnopqrstuvwxyz qwertyuiop asdfghjkl", lower) ||
+		slices.Contains(frequency.FrequencyLists["passwords"], lower)
+}
+
+// ChangePassword ends the account's other sessions, and with them their play.
+func (s *Store) ChangePassword(ctx context.Context, session Session, current, password string) error {
+	if err := checkNewPassword(password, session.Account.Email); err != nil {
+		return err
+	}
+	if err := s.confirmPassword(ctx, session, current); err != nil {
+		return err
+	}
+	hash, err := s.hasher.hash(ctx, password)
+	if err != nil {
+		return err
+	}
+	return s.change(ctx, "change a password", func(tx pgx.Tx) error {
+		return s.replacePassword(ctx, tx, session.Account, hash, session.ID)
+	})
+}
+
+// SetPassword is for an operator: it asks for no proof, and signs the account out everywhere.
+func (s *Store) SetPassword(ctx context.Context, account Account, password string) error {
+	if err := checkNewPassword(password, account.Email); err != nil {
+		return err
+	}
+	hash, err := s.hasher.hash(ctx, password)
+	if err != nil {
+		return err
+	}
+	return s.change(ctx, "set a password", func(tx pgx.Tx) error {
+		return s.replacePassword(ctx, tx, account, hash, 0)
+	})
+}
+
+// replacePassword also voids whatever the old password had earned, except the session to keep.
+func (s *Store) replacePassword(ctx context.Context, tx pgx.Tx, account Account, hash string, keep int64) error {
+	if _, err := tx.Exec(ctx, `UPDATE accounts SET password_hash = $2 WHERE id = $1`, account.ID, hash); err != nil {
+		return err
+	}
+	if err := endOtherSessions(ctx, tx, account.ID, keep); err != nil {
+		return err
+	}
+	if err := voidTokens(ctx, tx, account.ID, forReset, forSecondFactor, forEmailChange); err != nil {
+		return err
+	}
+	// A change of email that is still waiting to be mailed may be an intruder's.
+	if _, err := tx.Exec(ctx, `DELETE FROM mail_outbox WHERE account_id = $1 AND kind = $2`, account.ID, emailChangeLetter); err != nil {
+		return err
+	}
+	return s.post(ctx, tx, passwordChangedLetter, account.Email, account.ID)
+}
+
+// confirmPassword guards what a borrowed session must not do. It counts by session, so a thief
+// cannot use up the owner's attempts.
+func (s *Store) confirmPassword(ctx context.Context, session Session, password string) error {
+	attempt := s.options.counter(s.options.FailuresPerClient, "confirmations by", session.ID)
+	return s.attempt(ctx, []throttle.Counter{attempt}, ErrWrongPassword, func() error {
+		var hash string
+		if err := s.db.QueryRow(ctx, `SELECT password_hash FROM accounts WHERE id = $1`, session.Account.ID).Scan(&hash); err != nil {
+			return fmt.Errorf("read a password hash: %w", err)
+		}
+		return s.hasher.check(ctx, hash, password, ErrWrongPassword)
+	})
+}
+
+// attempt runs try if the counters allow it, and counts it only if it ends in failure.
+func (s *Store) attempt(ctx context.Context, counters []throttle.Counter, failure error, try func() error) error {
+	if err := throttle.Take(ctx, s.db, counters...); err != nil {
+		return err
+	}
+	err := try()
+	if errors.Is(err, failure) {
+		return err
+	}
+	return errors.Join(err, throttle.Refund(context.WithoutCancel(ctx), s.db, counters...))
+}

@@ -1,0 +1,81 @@
+package accounts
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"waystone/internal/clientaddr"
+	"waystone/internal/database"
+	"waystone/internal/throttle"
+)
+
+// Credentials are an email and a password as they were typed.
+type Credentials struct {
+	Email    string `json:"email"`
+	Password string `json:"password"`
+}
+
+// Applicant is someone who asks for an account.
+type Applicant struct {
+	Client     Client
+	Invitation string
+}
+
+// Register creates a player's account and mails a link to verify its email.
+func (s *Store) Register(ctx context.Context, credentials Credentials, applicant Applicant) (Account, error) {
+	if _, err := credentials.check(); err != nil {
+		return Account{}, err
+	}
+	// A taken email counts too, which slows down anyone who tests a list of them.
+	from := s.options.counter(s.options.RegistrationsPerAddress, "registrations from", clientaddr.Network(applicant.Client.Address))
+	if err := throttle.Take(ctx, s.db, from); err != nil {
+		return Account{}, err
+	}
+	return s.create(ctx, credentials, Player, func(tx pgx.Tx, account Account) error {
+		if s.options.Admit != nil {
+			if err := s.options.Admit(ctx, tx, applicant); err != nil {
+				return err
+			}
+		}
+		return s.post(ctx, tx, verifyLetter, account.Email, account.ID)
+	})
+}
+
+// Create is for an operator: it makes an account of any role, whatever the registration mode.
+func (s *Store) Create(ctx context.Context, credentials Credentials, role Role) (Account, error) {
+	return s.create(ctx, credentials, role, func(pgx.Tx, Account) error { return nil })
+}
+
+// create stores the account if finish, in the same transaction, agrees.
+func (s *Store) create(ctx context.Context, credentials Credentials, role Role, finish func(pgx.Tx, Account) error) (Account, error) {
+	email, err := credentials.check()
+	if err != nil {
+		return Account{}, err
+	}
+	hash, err := s.hasher.hash(ctx, credentials.Password)
+	if err != nil {
+		return Account{}, err
+	}
+	var account Account
+	err = s.change(ctx, "create an account", func(tx pgx.Tx) error {
+		if err := checkEmailFree(ctx, tx, email); err != nil {
+			return err
+		}
+		account, err = database.One[Account](ctx, tx, ErrNotFound, `
+			INSERT INTO accounts AS a (email, password_hash, role) VALUES ($1, $2, $3)
+			RETURNING `+accountColumns, email, hash, role)
+		if err != nil {
+			return asEmailTaken(err)
+		}
+		return finish(tx, account)
+	})
+	return account, err
+}
+
+// check returns the email as it is stored, or every reason why these are no good for a new account.
+func (c Credentials) check() (string, error) {
+	email, err := parseEmail(c.Email)
+	return email, errors.Join(err, checkNewPassword(c.Password, email))
+}
