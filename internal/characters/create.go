@@ -1,0 +1,93 @@
+package characters
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"waystone/internal/database"
+	"waystone/internal/problem"
+)
+
+// ErrTooMany means that the account has no room for another character.
+var ErrTooMany = problem.New(problem.Conflict, "character_limit", "You have no room for another character.")
+
+// Draft is a name and a colour as they were typed. An empty colour lets the name pick one.
+type Draft struct {
+	Name  string `json:"name"`
+	Color string `json:"color"`
+}
+
+// Create adds a character to an account that has fewer than limit.
+func Create(ctx context.Context, db database.Querier, accountID int64, draft Draft, limit int) (Character, error) {
+	name, nameErr := parseName(draft.Name)
+	if draft.Color == "" {
+		draft.Color = colorFor(name).String()
+	}
+	color, colorErr := parseColor(draft.Color)
+	if err := errors.Join(nameErr, colorErr); err != nil {
+		return Character{}, err
+	}
+	var created Character
+	err := pgx.BeginFunc(ctx, db, func(tx pgx.Tx) (err error) {
+		if err := checkRoom(ctx, tx, accountID, limit); err != nil {
+			return err
+		}
+		created, err = database.One[Character](ctx, tx, ErrNotFound, `
+			INSERT INTO characters (account_id, name, color) VALUES ($1, $2, $3)
+			RETURNING `+characterColumns, accountID, name, int32(color))
+		if err != nil {
+			return err
+		}
+		return claimName(ctx, tx, created.ID, name)
+	})
+	if err != nil {
+		return Character{}, fmt.Errorf("create a character: %w", err)
+	}
+	return created, nil
+}
+
+// CheckName says why a name cannot be had right now. forID is the character being renamed, or 0.
+func CheckName(ctx context.Context, db database.Querier, typed string, forID int64) error {
+	name, err := parseName(typed)
+	if err != nil {
+		return err
+	}
+	found, err := db.Exec(ctx, `SELECT FROM character_name_looks WHERE look = ANY($1) AND character_id <> $2`, looks(name), forID)
+	if err != nil {
+		return fmt.Errorf("check a name: %w", err)
+	}
+	if found.RowsAffected() > 0 {
+		return ErrNameTaken
+	}
+	return nil
+}
+
+// claimName lets the primary key decide, so of two look-alikes created together only one wins.
+func claimName(ctx context.Context, tx pgx.Tx, id int64, name string) error {
+	if _, err := tx.Exec(ctx, `DELETE FROM character_name_looks WHERE character_id = $1`, id); err != nil {
+		return err
+	}
+	_, err := tx.Exec(ctx, `INSERT INTO character_name_looks (look, character_id) SELECT unnest($2::text[]), $1`, id, looks(name))
+	if database.Violates(err, "character_name_looks_pkey") {
+		return ErrNameTaken
+	}
+	return err
+}
+
+// checkRoom locks the account until tx ends, so two requests cannot both take its last place.
+func checkRoom(ctx context.Context, tx pgx.Tx, accountID int64, limit int) error {
+	if _, err := tx.Exec(ctx, `SELECT FROM accounts WHERE id = $1 FOR NO KEY UPDATE`, accountID); err != nil {
+		return err
+	}
+	var living int
+	if err := tx.QueryRow(ctx, `SELECT count(*) FROM characters WHERE account_id = $1 AND deleted_at IS NULL`, accountID).Scan(&living); err != nil {
+		return err
+	}
+	if living >= limit {
+		return ErrTooMany.Saying("An account can have %d characters. Delete one to make room.", limit)
+	}
+	return nil
+}
