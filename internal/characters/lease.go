@@ -1,0 +1,112 @@
+package characters
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+
+	"github.com/jackc/pgx/v5"
+
+	"waystone/internal/database"
+)
+
+// ReleaseChannel is notified when a server wants a character that another holds. Read the payload
+// with ParseRelease.
+const ReleaseChannel = "lease_wanted"
+
+const releaseFormat = "%d:%d"
+
+// Why a lease was not granted.
+var (
+	ErrLeased = errors.New("the character is playing on another server")
+	ErrErased = errors.New("the character no longer exists")
+)
+
+// LeaseRequest asks for the right to play a character and to save it.
+type LeaseRequest struct {
+	CharacterID int64
+	ServerID    string
+	Address     netip.Addr // The player's, for the play session.
+	// Force takes the character from a server that has not let go, whose saves then no longer count.
+	Force bool
+}
+
+// TakeLease raises the character's lease number, starts a play session and returns the last save,
+// relabelled for the new lease. If another live server holds the character, it asks that server
+// to let go and returns ErrLeased: try again shortly.
+func TakeLease(ctx context.Context, db database.Querier, request LeaseRequest) (save Save, err error) {
+	granted := false
+	err = pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+		holder, err := lockLease(ctx, tx, request)
+		if err != nil {
+			return err
+		}
+		if holder.Elsewhere {
+			payload := fmt.Sprintf(releaseFormat, request.CharacterID, holder.LeaseNumber)
+			if _, err := tx.Exec(ctx, `SELECT pg_notify($1, $2)`, ReleaseChannel, payload); err != nil {
+				return err
+			}
+		}
+		if granted = !holder.Live || request.Force; granted {
+			save, err = raiseLease(ctx, tx, request)
+		}
+		return err
+	})
+	if err != nil {
+		return Save{}, fmt.Errorf("lease character %d: %w", request.CharacterID, err)
+	}
+	if !granted {
+		return Save{}, ErrLeased
+	}
+	return save, nil
+}
+
+type leaseHolder struct {
+	LeaseNumber int64
+	Elsewhere   bool // Another server holds the lease,
+	Live        bool // and that server is up.
+}
+
+func lockLease(ctx context.Context, tx pgx.Tx, request LeaseRequest) (leaseHolder, error) {
+	return database.One[leaseHolder](ctx, tx, ErrErased, `
+		SELECT lease_number, coalesce(lease_server_id <> $2, false) AS elsewhere,
+			EXISTS (SELECT FROM live_servers WHERE server_id = lease_server_id AND server_id <> $2) AS live
+		FROM characters WHERE id = $1 AND deleted_at IS NULL FOR NO KEY UPDATE`, request.CharacterID, request.ServerID)
+}
+
+func raiseLease(ctx context.Context, tx pgx.Tx, request LeaseRequest) (Save, error) {
+	return database.One[Save](ctx, tx, ErrErased, `
+		WITH abandoned AS (
+			UPDATE play_sessions SET left_at = greatest(joined_at, (SELECT last_played_at FROM characters WHERE id = $1))
+			WHERE character_id = $1 AND left_at IS NULL
+		), leased AS (
+			UPDATE characters SET lease_number = lease_number + 1, lease_server_id = $2, last_played_at = now()
+			WHERE id = $1 RETURNING *
+		), session AS (
+			INSERT INTO play_sessions (character_id, account_id, server_id, address)
+			SELECT id, account_id, $2, $3 FROM leased RETURNING id)
+		SELECT leased.id AS character_id, lease_number, session.id AS play_session_id, coalesce(world, '') AS world,
+			x, y, z, yaw, data, seconds_played, now() AS saved_at, false AS final
+		FROM leased, session`, request.CharacterID, request.ServerID, request.Address)
+}
+
+// ParseRelease reads which lease a notification on ReleaseChannel asks for.
+func ParseRelease(payload string) (characterID, leaseNumber int64, ok bool) {
+	_, err := fmt.Sscanf(payload, releaseFormat, &characterID, &leaseNumber)
+	return characterID, leaseNumber, err == nil
+}
+
+// ReleaseLeases ends the leases and play sessions that a server's earlier run left open by crashing.
+func ReleaseLeases(ctx context.Context, db database.Querier, serverID string) error {
+	_, err := db.Exec(ctx, `
+		WITH ended AS (
+			UPDATE play_sessions p SET left_at = greatest(p.joined_at, c.last_played_at)
+			FROM characters c WHERE c.id = p.character_id AND p.server_id = $1 AND p.left_at IS NULL
+			RETURNING p.character_id)
+		UPDATE characters SET lease_server_id = NULL WHERE id IN (TABLE ended) AND lease_server_id = $1`, serverID)
+	if err != nil {
+		return fmt.Errorf("release the characters of server %s: %w", serverID, err)
+	}
+	return nil
+}

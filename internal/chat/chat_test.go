@@ -1,0 +1,72 @@
+package chat_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"waystone/internal/chat"
+)
+
+func TestClean(t *testing.T) {
+	t.Parallel()
+	for typed, want := range map[string]string{
+		"  hello \t\r\n world ":             "hello world",
+		"a\x00b\x1b[31mc\u0085d":            "ab[31mc d",
+		"pay \u202egnp.exe\u2066\u200f":     "pay gnp.exe",
+		"bad \xff\xfe bytes":                "bad bytes",
+		"Zoe\u0308 さくら <b>":                 "Zoë さくら <b>",
+		"👩\u200d🚀 می\u200cخواهم":            "👩\u200d🚀 می\u200cخواهم",
+		"\u200b\u3164 \ufeff":               "",
+		"x" + strings.Repeat("\u0336", 20):  "x" + strings.Repeat("\u0336", 4),
+		"line\u2028forged: \u2029paragraph": "line forged: paragraph",
+	} {
+		if got := chat.Clean(typed); got != want {
+			t.Errorf("Clean(%q) = %q, want %q", typed, got, want)
+		}
+	}
+}
+
+func TestFilter(t *testing.T) {
+	t.Parallel()
+	filter := chat.NewFilter([]string{"ass", " Buy Gold ", "дурак", "バカ", ""})
+	for said, want := range map[string]string{
+		"a classy pass, assistant": "a classy pass, assistant",
+		"ASS! ass":                 "***! ***",
+		"àss ａｓｓ a\u200bss":        "*** *** ****",
+		"buy gold now":             "******** now",
+		"ты ДУРАК":                 "ты *****",
+		"このバカが":                    "この**が",
+		"ハカセ":                      "ハカセ",
+	} {
+		if got := filter.Mask(said); got != want {
+			t.Errorf("Mask(%q) = %q, want %q", said, got, want)
+		}
+	}
+}
+
+func TestPace(t *testing.T) {
+	t.Parallel()
+	pace, now := chat.Pace{Interval: time.Second}, time.Now()
+	for line := range chat.Burst {
+		if wait := pace.Take(1, false, now); wait != 0 {
+			t.Fatalf("line %d of the burst must wait %s", line, wait)
+		}
+	}
+	pace.Forget(now)
+	if wait := pace.Take(1, false, now); wait != time.Second {
+		t.Errorf("after the burst the wait is %s", wait)
+	}
+	if wait := pace.Take(1, false, now.Add(time.Second)); wait != 0 {
+		t.Errorf("a second later the wait is %s", wait)
+	}
+
+	pace.SlowMode = time.Minute
+	pace.Take(2, false, now)
+	pace.Take(3, true, now)
+	later := now.Add(20 * time.Second)
+	pace.Forget(later)
+	if player, staff := pace.Take(2, false, later), pace.Take(3, true, later); player != 40*time.Second || staff != 0 {
+		t.Errorf("in slow mode a player waits %s and staff %s", player, staff)
+	}
+}

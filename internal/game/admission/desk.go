@@ -1,0 +1,124 @@
+// Package admission is the database's part in letting a player into the world and keeping them
+// there: tickets, standing and leases. Everything here waits, so the tick calls none of it.
+package admission
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"waystone/internal/characters"
+	"waystone/internal/database"
+	"waystone/internal/protocol"
+	"waystone/internal/tickets"
+)
+
+const (
+	// windows is how many joins use the database at once. The rest of the pool is left for saves,
+	// commands and rechecks, however many players rush in.
+	windows = 4
+	// leaseRetry is how often a join asks again for a character that another server holds.
+	leaseRetry = 50 * time.Millisecond
+)
+
+// Desk serves the joins of one server. Its methods give up while queueing if their context ends,
+// but finish what they have begun, so that no lease is left in doubt.
+type Desk struct {
+	pool      *pgxpool.Pool
+	serverID  string
+	leaseWait time.Duration
+	busy      chan struct{}
+}
+
+// NewDesk returns a desk that waits up to leaseWait for another server to save a character and let go.
+func NewDesk(pool *pgxpool.Pool, serverID string, leaseWait time.Duration) *Desk {
+	return &Desk{pool: pool, serverID: serverID, leaseWait: leaseWait, busy: make(chan struct{}, windows)}
+}
+
+// Check spends a ticket and returns whose it is, unless their standing keeps them out.
+func (d *Desk) Check(ctx context.Context, token string) (claim Claim, standing Standing, err error) {
+	err = d.inTurn(ctx, func(ctx context.Context) error {
+		ticket, err := tickets.Verify(ctx, d.pool, d.serverID, token)
+		if err != nil {
+			return err
+		}
+		// Spent whatever follows: a ticket turned away from a full server has still been overheard.
+		if err := tickets.Spend(ctx, d.pool, ticket); err != nil {
+			return err
+		}
+		claim = Claim{CharacterID: ticket.CharacterID, AccountID: ticket.AccountID, SessionID: ticket.SessionID}
+		standings, err := Standings(ctx, d.pool, claim)
+		if err != nil {
+			return err
+		}
+		standing = standings[0]
+		if why, refused := standing.Refusal(); refused {
+			return why
+		}
+		return nil
+	})
+	return claim, standing, err
+}
+
+// Lease takes a character for this server and returns its newest state. unwritten holds its last
+// save if this server has yet to store that.
+func (d *Desk) Lease(ctx context.Context, request characters.LeaseRequest, unwritten []characters.Save) (save characters.Save, err error) {
+	request.ServerID = d.serverID
+	var firstAsked time.Time
+	for {
+		err = d.inTurn(ctx, func(ctx context.Context) error {
+			if _, err := characters.StoreSaves(ctx, d.pool, unwritten); err != nil {
+				return err
+			}
+			save, err = characters.TakeLease(ctx, d.pool, request)
+			return err
+		})
+		if !errors.Is(err, characters.ErrLeased) {
+			return save, err
+		}
+		if firstAsked.IsZero() {
+			firstAsked, unwritten = time.Now(), nil
+		}
+		time.Sleep(leaseRetry)
+		request.Force = time.Since(firstAsked) >= d.leaseWait
+	}
+}
+
+func (d *Desk) inTurn(ctx context.Context, work func(context.Context) error) error {
+	select {
+	case d.busy <- struct{}{}:
+		defer func() { <-d.busy }()
+	case <-ctx.Done():
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return work(context.WithoutCancel(ctx))
+}
+
+var refusals = map[error]protocol.Code{
+	tickets.ErrInvalid:     protocol.BadTicket,
+	tickets.ErrExpired:     protocol.ExpiredTicket,
+	tickets.ErrSpent:       protocol.ReusedTicket,
+	tickets.ErrOtherServer: protocol.WrongServer,
+	tickets.ErrClockSkew:   protocol.ClockSkew,
+	characters.ErrErased:   protocol.CharacterDeleted,
+}
+
+// Explain returns what to tell a player whose join failed with err.
+func Explain(err error) protocol.Kick {
+	if why, ok := errors.AsType[protocol.Kick](err); ok {
+		return why
+	}
+	for refusal, code := range refusals {
+		if errors.Is(err, refusal) {
+			return code.Kick()
+		}
+	}
+	if database.Unavailable(err) {
+		return protocol.DatabaseAway.Kick()
+	}
+	return protocol.ServerError.Kick()
+}

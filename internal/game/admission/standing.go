@@ -1,0 +1,100 @@
+package admission
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"waystone/internal/chat"
+	"waystone/internal/database"
+	"waystone/internal/protocol"
+)
+
+// Channel is notified when anyone's Standing may have changed.
+const Channel = "player_standing"
+
+// Claim is who a ticket says a player is.
+type Claim struct {
+	CharacterID, AccountID, SessionID int64
+}
+
+// Standing is what the database says of a Claim now.
+type Standing struct {
+	Exists      bool // The character is there, and is the account's.
+	SignedIn    bool
+	Staff       bool
+	MustRename  bool
+	Name        string
+	Color       int
+	LeaseNumber int64
+	Ban, Mute   *Sanction  // The longest of each that is in force.
+	Warnings    []Sanction // Those not yet delivered.
+}
+
+// Sanction is a ban, mute or warning.
+type Sanction struct {
+	ID        int64     `json:"id"`
+	Reason    string    `json:"reason"`
+	ExpiresAt time.Time `json:"expires_at"` // Zero is never.
+}
+
+// Standings returns the standing of each claim, in the same order.
+func Standings(ctx context.Context, db database.Querier, claims ...Claim) ([]Standing, error) {
+	characters, accounts, sessions := make([]int64, len(claims)), make([]int64, len(claims)), make([]int64, len(claims))
+	for i, claim := range claims {
+		characters[i], accounts[i], sessions[i] = claim.CharacterID, claim.AccountID, claim.SessionID
+	}
+	standings, err := database.All[Standing](ctx, db, `
+		SELECT c.id IS NOT NULL AS exists, s.id IS NOT NULL AS signed_in, coalesce(a.role <> 'player', false) AS staff,
+			coalesce(c.must_rename, false) AS must_rename, coalesce(c.name, '') AS name, coalesce(c.color, 0) AS color,
+			coalesce(c.lease_number, 0) AS lease_number, held.ban, held.mute, held.warnings
+		FROM unnest($1::bigint[], $2::bigint[], $3::bigint[]) WITH ORDINALITY AS claim (character_id, account_id, session_id, place)
+		LEFT JOIN accounts a ON a.id = claim.account_id
+		LEFT JOIN characters c ON c.id = claim.character_id AND c.account_id = a.id AND c.deleted_at IS NULL
+		LEFT JOIN sessions s ON s.id = claim.session_id AND s.account_id = a.id AND s.expires_at > now()
+		CROSS JOIN LATERAL (
+			SELECT (array_agg(sanction) FILTER (WHERE kind = 'ban'))[1] AS ban,
+				(array_agg(sanction) FILTER (WHERE kind = 'mute'))[1] AS mute,
+				jsonb_agg(sanction ORDER BY id) FILTER (WHERE kind = 'warning' AND delivered_at IS NULL) AS warnings
+			FROM (
+				SELECT id, kind, delivered_at, jsonb_build_object('id', id, 'reason', reason, 'expires_at', expires_at) AS sanction
+				FROM active_sanctions WHERE account_id = claim.account_id
+				ORDER BY expires_at DESC NULLS FIRST, id DESC) AS longest_first) AS held
+		ORDER BY place`, characters, accounts, sessions)
+	if err != nil {
+		return nil, fmt.Errorf("check the standing of %d players: %w", len(claims), err)
+	}
+	return standings, nil
+}
+
+// Refusal returns why the player may not be in the world, if there is a reason.
+func (s *Standing) Refusal() (why protocol.Kick, refused bool) {
+	switch {
+	case s.Ban != nil:
+		return protocol.Kick{Code: protocol.Banned, Reason: s.Ban.Explain("banned")}, true
+	case !s.Exists:
+		return protocol.CharacterDeleted.Kick(), true
+	case !s.SignedIn:
+		return protocol.SignedOut.Kick(), true
+	case s.MustRename:
+		return protocol.RenameRequired.Kick(), true
+	}
+	return protocol.Kick{}, false
+}
+
+// Explain tells a player that they are "banned" or "muted", until when and why.
+func (s *Sanction) Explain(what string) string {
+	if !s.ExpiresAt.IsZero() {
+		what += s.ExpiresAt.UTC().Format(" until 2 January 2006, 15:04 MST")
+	}
+	return fmt.Sprintf("You are %s. Reason: %s", what, chat.Clean(s.Reason))
+}
+
+// MarkDelivered records that warnings have reached their players.
+func MarkDelivered(ctx context.Context, db database.Querier, warningIDs []int64) error {
+	_, err := db.Exec(ctx, `UPDATE sanctions SET delivered_at = now() WHERE id = ANY ($1) AND delivered_at IS NULL`, warningIDs)
+	if err != nil {
+		return fmt.Errorf("mark warnings as delivered: %w", err)
+	}
+	return nil
+}
