@@ -1,0 +1,124 @@
+// Package apikeys lets programs use the admin API. A key acts for the admin who made it, and never
+// outranks what that account is now.
+package apikeys
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"waystone/internal/accounts"
+	"waystone/internal/chat"
+	"waystone/internal/database"
+	"waystone/internal/problem"
+	"waystone/internal/secret"
+)
+
+// Prefix starts every key's token, so that people and secret scanners can tell what it is.
+const Prefix = "wsk_"
+
+// The limits on keys.
+const (
+	MaxKeys       = 200
+	MaxNameLength = 60
+)
+
+// Why a key cannot be made, found or used.
+var (
+	ErrNameTaken = problem.New(problem.Conflict, "key_name_taken", "A key already has that name.").At("name")
+	ErrTooMany   = problem.New(problem.Conflict, "too_many_keys", fmt.Sprintf("There are %d keys already. Revoke some.", MaxKeys))
+	ErrNotFound  = problem.New(problem.NotFound, "key_not_found", "There is no such key.")
+	ErrUnknown   = accounts.ErrSignedOut.Saying("That API key is wrong or was revoked.")
+)
+
+// Request is a key as an admin asks for it.
+type Request struct {
+	Name string        `json:"name" form:"name"`
+	Role accounts.Role `json:"role" form:"role"` // Empty means moderator.
+}
+
+// Key is what is known of a key once its token has been handed over.
+type Key struct {
+	ID         int64         `json:"id"`
+	Name       string        `json:"name"`
+	Role       accounts.Role `json:"role"` // The lower of what it was given and what its maker is now.
+	TokenHint  string        `json:"token_hint"`
+	AccountID  int64         `json:"account_id"`
+	CreatedBy  string        `json:"created_by"`
+	CreatedAt  time.Time     `json:"created_at"`
+	LastUsedAt *time.Time    `json:"last_used_at"`
+}
+
+// keysIn selects from a relation that has the columns of api_keys.
+func keysIn(relation string) string {
+	return `
+		SELECT k.id, k.name, CASE a.role WHEN 'admin' THEN k.role ELSE a.role END AS role, k.token_hint,
+			k.account_id, a.email AS created_by, k.created_at, k.last_used_at
+		FROM ` + relation + ` k JOIN accounts a ON a.id = k.account_id `
+}
+
+// Create makes a key for an account. The token cannot be read again.
+func Create(ctx context.Context, db database.Querier, accountID int64, request Request) (key Key, token string, err error) {
+	name, role := chat.Clean(request.Name), request.Role
+	if name == "" || utf8.RuneCountInString(request.Name) > MaxNameLength {
+		return Key{}, "", problem.InField("name", "Name the key after what will use it, in up to %d characters.", MaxNameLength)
+	}
+	if role == "" {
+		role = accounts.Moderator
+	}
+	if role != accounts.Moderator && role != accounts.Admin {
+		return Key{}, "", problem.InField("role", "A key's role is moderator or admin.")
+	}
+	token = Prefix + secret.New()
+	key, err = database.One[Key](ctx, db, ErrTooMany, `
+		WITH created AS (
+			INSERT INTO api_keys (account_id, name, role, token_hash, token_hint)
+			SELECT $1, $2, $3, $4, $5 WHERE (SELECT count(*) FROM api_keys) < $6
+			RETURNING *)`+keysIn("created"),
+		accountID, name, role, secret.Hash(token), token[:len(Prefix)+4], MaxKeys)
+	if database.Violates(err, "api_keys_name") {
+		return Key{}, "", ErrNameTaken
+	}
+	if err != nil {
+		return Key{}, "", fmt.Errorf("create an API key: %w", err)
+	}
+	return key, token, nil
+}
+
+// List returns every key, newest first.
+func List(ctx context.Context, db database.Querier) ([]Key, error) {
+	all, err := database.All[Key](ctx, db, keysIn("api_keys")+`ORDER BY k.id DESC`)
+	if err != nil {
+		return nil, fmt.Errorf("list API keys: %w", err)
+	}
+	return all, nil
+}
+
+// Revoke deletes a key and returns what it was.
+func Revoke(ctx context.Context, db database.Querier, id int64) (Key, error) {
+	revoked, err := database.One[Key](ctx, db, ErrNotFound, `
+		WITH revoked AS (DELETE FROM api_keys WHERE id = $1 RETURNING *)`+keysIn("revoked"), id)
+	if err != nil {
+		return Key{}, fmt.Errorf("revoke API key %d: %w", id, err)
+	}
+	return revoked, nil
+}
+
+// IsToken tells a key's token from a session's.
+func IsToken(token string) bool { return strings.HasPrefix(token, Prefix) }
+
+// Authenticate returns the key behind a token, or ErrUnknown. Nothing is cached.
+func Authenticate(ctx context.Context, db database.Querier, token string) (Key, error) {
+	key, err := database.One[Key](ctx, db, ErrUnknown, `
+		WITH used AS (
+			UPDATE api_keys SET last_used_at = now()
+			WHERE token_hash = $1 AND (last_used_at IS NULL OR last_used_at < now() - interval '1 minute'))`+
+		keysIn("api_keys")+`WHERE k.token_hash = $1`, secret.Hash(token))
+	if err != nil && !errors.Is(err, ErrUnknown) {
+		return Key{}, fmt.Errorf("authenticate an API key: %w", err)
+	}
+	return key, err
+}

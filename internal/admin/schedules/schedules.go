@@ -1,0 +1,150 @@
+// Package schedules sends broadcasts and restarts at set times. Every portal runs them, and each
+// time fires once.
+package schedules
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"waystone/internal/admin/commands"
+	"waystone/internal/admin/servers"
+	"waystone/internal/chat"
+	"waystone/internal/database"
+	"waystone/internal/problem"
+)
+
+// Channel is notified when a schedule is added, fires or is deleted.
+const Channel = "schedules"
+
+// MaxSchedules includes those that have finished.
+const MaxSchedules = 500
+
+// Why a schedule cannot be found or added.
+var (
+	ErrNotFound = problem.New(problem.NotFound, "schedule_not_found", "There is no such schedule.")
+	ErrTooMany  = problem.New(problem.Conflict, "too_many_schedules", fmt.Sprintf("There are %d schedules already. Delete some.", MaxSchedules))
+)
+
+// Action is what a schedule does.
+type Action string
+
+// The actions.
+const (
+	Broadcast Action = "broadcast"
+	Restart   Action = "restart"
+)
+
+// Plan is a schedule as an admin describes it.
+type Plan struct {
+	Action   Action `json:"action" form:"action"`
+	ServerID string `json:"server_id" form:"server_id"` // Empty is every server.
+	Message  string `json:"message" form:"message"`     // A restart's reason.
+	// DelaySeconds is a restart's countdown. It starts early, so as to end at the time that was set.
+	DelaySeconds int `json:"delay_seconds" form:"delay_seconds"`
+	Timing
+}
+
+// Schedule is a stored Plan.
+type Schedule struct {
+	ID int64 `json:"id"`
+	Plan
+	CreatedBy  string     `json:"created_by"`
+	NextAt     *time.Time `json:"next_at"` // Nil once it has finished.
+	LastAt     *time.Time `json:"last_at"`
+	LastResult string     `json:"last_result"`
+}
+
+const columns = `id, action, coalesce(server_id, '') AS server_id, message, delay_seconds, repeat, time_zone,
+	local_date, local_time, weekdays, every_minutes, created_by, next_at, last_at, last_result`
+
+func (p Plan) payload(delaySeconds int) commands.Payload {
+	if p.Action == Restart {
+		return commands.Shutdown{DelaySeconds: delaySeconds, Reason: p.Message, Restart: true}
+	}
+	return commands.Broadcast{Message: p.Message}
+}
+
+func (p Plan) tidy() (Plan, error) {
+	if p.Action != Broadcast && p.Action != Restart {
+		return p, problem.InField("action", "A schedule's action is broadcast or restart.")
+	}
+	if p.Action == Broadcast {
+		p.DelaySeconds = 0
+	}
+	unfit := p.payload(p.DelaySeconds).Validate()
+	if refusal := problem.From(unfit); refusal != nil && refusal.Field == "reason" {
+		unfit = refusal.At("message")
+	}
+	p.Message = chat.Clean(p.Message)
+	var untimely error
+	p.Timing, untimely = p.Timing.tidy()
+	if untimely == nil && p.Repeat == Interval && p.DelaySeconds >= 60*p.EveryMinutes {
+		untimely = problem.InField("every_minutes", "The interval must be longer than the countdown.")
+	}
+	return p, errors.Join(unfit, untimely)
+}
+
+// Create stores a plan. by says who asked, as staff should read it.
+func Create(ctx context.Context, db database.Querier, plan Plan, by string) (Schedule, error) {
+	p, err := plan.tidy()
+	if err != nil {
+		return Schedule{}, err
+	}
+	if p.ServerID != "" {
+		if _, err := servers.Find(ctx, db, p.ServerID); err != nil {
+			return Schedule{}, err
+		}
+	}
+	now, err := databaseTime(ctx, db)
+	if err != nil {
+		return Schedule{}, err
+	}
+	first, ahead := p.Next(now, now)
+	if !ahead {
+		return Schedule{}, problem.InField("time", "That time has already passed in %s.", p.TimeZone)
+	}
+	created, err := database.One[Schedule](ctx, db, ErrTooMany, `
+		WITH created AS (
+			INSERT INTO schedules (action, server_id, message, delay_seconds, repeat, time_zone,
+				local_date, local_time, weekdays, every_minutes, created_by, next_at)
+			SELECT $1, nullif($2, ''), $3, $4, $5, $6, $7, $8, $9, $10, $11, $12
+			WHERE (SELECT count(*) FROM schedules) < $13
+			RETURNING *)
+		SELECT `+columns+` FROM created, pg_notify($14, '')`,
+		p.Action, p.ServerID, p.Message, p.DelaySeconds, p.Repeat, p.TimeZone,
+		p.Date, p.Time, p.Weekdays, p.EveryMinutes, by, first, MaxSchedules, Channel)
+	if err != nil {
+		return Schedule{}, fmt.Errorf("create a schedule: %w", err)
+	}
+	return created, nil
+}
+
+// List returns every schedule, the next to fire first.
+func List(ctx context.Context, db database.Querier) ([]Schedule, error) {
+	all, err := database.All[Schedule](ctx, db, `SELECT `+columns+` FROM schedules ORDER BY next_at, id DESC`)
+	if err != nil {
+		return nil, fmt.Errorf("list schedules: %w", err)
+	}
+	return all, nil
+}
+
+// Delete removes a schedule and returns what it was. A countdown that it started goes on.
+func Delete(ctx context.Context, db database.Querier, id int64) (Schedule, error) {
+	deleted, err := database.One[Schedule](ctx, db, ErrNotFound, `
+		WITH deleted AS (DELETE FROM schedules WHERE id = $1 RETURNING *)
+		SELECT `+columns+` FROM deleted, pg_notify($2, '')`, id, Channel)
+	if err != nil {
+		return Schedule{}, fmt.Errorf("delete schedule %d: %w", id, err)
+	}
+	return deleted, nil
+}
+
+// databaseTime is the one clock that all portals share.
+func databaseTime(ctx context.Context, db database.Querier) (now time.Time, err error) {
+	if err := db.QueryRow(ctx, `SELECT clock_timestamp()`).Scan(&now); err != nil {
+		return now, fmt.Errorf("read the time: %w", err)
+	}
+	return now, nil
+}
