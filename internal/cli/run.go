@@ -37,7 +37,8 @@ type Program struct {
 type Globals struct {
 	Logging `embed:""`
 
-	Version kong.VersionFlag `help:"Print the version and exit."`
+	CheckSettings bool             `help:"Check the command's settings and exit without running it."`
+	Version       kong.VersionFlag `help:"Print the version and exit."`
 }
 
 // Main runs the program as this process.
@@ -67,6 +68,9 @@ func (p Program) Run(ctx context.Context, args []string, streams Streams) int {
 	command, err := parser.Parse(args)
 	if err != nil {
 		return fail(2, err)
+	}
+	if globals.CheckSettings {
+		return 0
 	}
 	command.BindTo(ctx, (*context.Context)(nil))
 	err = command.Run(streams, globals.Logger(streams.Err))

@@ -3,8 +3,10 @@ package database
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -24,14 +26,11 @@ func Migrate(ctx context.Context, pool *pgxpool.Pool) error {
 	defer cancel()
 
 	// The lock is taken here because goose creates its own table before it takes its own.
-	turn, err := Dial(ctx, pool)
+	turn, err := LockSchema(ctx, pool)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = turn.Close(ctx) }()
-	if _, err := turn.Exec(ctx, `SELECT pg_advisory_lock($1)`, migrationLock); err != nil {
-		return fmt.Errorf("wait for another process to migrate: %w", err)
-	}
 
 	provider, err := goose.NewProvider(goose.DialectPostgres, stdlib.OpenDBFromPool(pool), migrations.FS)
 	if err != nil {
@@ -50,4 +49,36 @@ func Migrate(ctx context.Context, pool *pgxpool.Pool) error {
 		return fmt.Errorf("migrate the database: %w", err)
 	}
 	return nil
+}
+
+// LockSchema keeps every other process from migrating, and so from starting, until the connection
+// that it returns is closed.
+func LockSchema(ctx context.Context, pool *pgxpool.Pool) (*pgx.Conn, error) {
+	conn, err := Dial(ctx, pool)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := conn.Exec(ctx, `SELECT pg_advisory_lock($1)`, migrationLock); err != nil {
+		_ = conn.Close(ctx)
+		return nil, fmt.Errorf("wait for another process to migrate: %w", err)
+	}
+	return conn, nil
+}
+
+// SchemaVersions returns the database's version, 0 if it is empty, and this binary's. Unlike
+// goose's own query it creates nothing.
+func SchemaVersions(ctx context.Context, db Querier) (current, known int64, err error) {
+	names, _ := fs.Glob(migrations.FS, "*.sql") // Fails only on a bad pattern.
+	if known, err = goose.NumericComponent(names[len(names)-1]); err != nil {
+		return 0, 0, err
+	}
+	var migrated bool
+	err = db.QueryRow(ctx, `SELECT to_regclass('goose_db_version') IS NOT NULL`).Scan(&migrated)
+	if err == nil && migrated {
+		err = db.QueryRow(ctx, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`).Scan(&current)
+	}
+	if err != nil {
+		return 0, 0, fmt.Errorf("read the schema version: %w", err)
+	}
+	return current, known, nil
 }

@@ -1,0 +1,173 @@
+package backup
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"waystone/internal/testkit/dbtest"
+)
+
+func open(t *testing.T, url string) Database {
+	return Database{Pool: dbtest.Connect(t, url), URL: url, Progress: io.Discard}
+}
+
+func withAccount(t *testing.T, email string) Database {
+	db := open(t, dbtest.URL(t))
+	dbtest.Exec(t, db.Pool, `INSERT INTO accounts (email, password_hash) VALUES ($1, '')`, email)
+	return db
+}
+
+func emails(t *testing.T, db Database) string {
+	return dbtest.Value[string](t, db.Pool, `SELECT string_agg(email, ' ' ORDER BY id) FROM accounts`)
+}
+
+// rewrite makes a backup whose checksums are right, whatever is in it.
+func rewrite(t *testing.T, path string, change func(*Manifest, []byte) []byte) string {
+	original, err := openArchive(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer original.Close()
+	entry, _ := original.Open(dumpName)
+	dump, _ := io.ReadAll(entry)
+	dump = change(&original.manifest, dump)
+	var content strings.Builder
+	if err := writeArchive(&content, original.manifest, func(w io.Writer) error { _, err := w.Write(dump); return err }); err != nil {
+		t.Fatal(err)
+	}
+	return fileOf(t, []byte(content.String()))
+}
+
+func fileOf(t *testing.T, content []byte) string {
+	path := filepath.Join(t.TempDir(), "backup.zip")
+	if err := os.WriteFile(path, content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestRestore(t *testing.T) {
+	t.Parallel()
+	source := withAccount(t, "saved@example.com")
+	source.URL += "&pool_max_conns=4"
+	path := filepath.Join(t.TempDir(), "backup.zip")
+	if err := source.Write(t.Context(), path, "1.0"); err != nil {
+		t.Fatal(err)
+	}
+	if err := source.Write(t.Context(), path, "1.0"); err == nil {
+		t.Error("a backup overwrote a file")
+	}
+
+	t.Run("into an empty database", func(t *testing.T) {
+		target := open(t, dbtest.EmptyURL(t))
+		if err := target.Restore(t.Context(), path, false); err != nil {
+			t.Fatal(err)
+		}
+		dbtest.Exec(t, target.Pool, `INSERT INTO accounts (email, password_hash) VALUES ('next@example.com', '')`)
+		if got := emails(t, target); got != "saved@example.com next@example.com" {
+			t.Errorf("accounts: %s", got)
+		}
+	})
+
+	target := withAccount(t, "present@example.com")
+	refused := func(name, path string, replace bool, want string) {
+		t.Run("refuses "+name, func(t *testing.T) {
+			if err := target.Restore(t.Context(), path, replace); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %q", err, want)
+			}
+			if got := emails(t, target); got != "present@example.com" {
+				t.Errorf("accounts changed to %s", got)
+			}
+		})
+	}
+	whole, _ := os.ReadFile(path)
+	flipped := slices.Clone(whole)
+	flipped[len(whole)/2] ^= 1
+	refused("a flipped bit", fileOf(t, flipped), true, "damaged")
+	refused("a cut file", fileOf(t, whole[:len(whole)-1]), true, "damaged")
+	refused("an empty file", fileOf(t, nil), true, "damaged")
+	refused("a missing file", path+".missing", true, "no such file")
+	refused("a newer format", rewrite(t, path, func(m *Manifest, dump []byte) []byte { m.Format++; return dump }), true, "upgrade")
+	refused("a newer schema", rewrite(t, path, func(m *Manifest, dump []byte) []byte { m.Schema++; return dump }), true, "upgrade")
+	refused("a dump that ends halfway", rewrite(t, path, func(_ *Manifest, dump []byte) []byte { return dump[:len(dump)-100] }), true, "rolled back")
+	refused("to overwrite accounts unasked", path, false, "--replace")
+	user := dbtest.Connect(t, target.URL)
+	dbtest.Exec(t, user, `SELECT`)
+	refused("a database in use", path, true, "in use")
+	user.Close()
+
+	t.Run("replaces everything when asked", func(t *testing.T) {
+		dbtest.Exec(t, target.Pool, `CREATE TABLE added_since (account_id bigint REFERENCES accounts)`)
+		if err := target.Restore(t.Context(), path, true); err != nil {
+			t.Fatal(err)
+		}
+		if got := emails(t, target); got != "saved@example.com" || dbtest.Value[bool](t, target.Pool, `SELECT to_regclass('added_since') IS NOT NULL`) {
+			t.Errorf("something was left over; accounts: %s", got)
+		}
+	})
+}
+
+func TestThePasswordStaysOffTheCommandLine(t *testing.T) {
+	t.Parallel()
+	for url, want := range map[string]string{
+		"postgres://u:hunter2@127.0.0.1/game?pool_max_conns=2&sslmode=disable": "postgres://u@127.0.0.1/game?sslmode=disable",
+		"postgres://u@127.0.0.1/game?password=hunter2":                         "postgres://u@127.0.0.1/game",
+		"host=127.0.0.1 password='hunter2' dbname='a b' pool_max_conns=2":      "host=127.0.0.1 dbname='a b'",
+	} {
+		psql, err := newProgram(t.Context(), "psql", 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		psql.connectTo(open(t, url)) // Neither the pool nor psql ever connects.
+		if !slices.Contains(psql.Args, "--dbname="+want) || !slices.Contains(psql.Env, "PGPASSWORD=hunter2") {
+			t.Errorf("%s became %q", url, psql.Args)
+		}
+	}
+}
+
+func TestTrimKeepsTheNewestAndOtherFiles(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	named := func(days int) string { return time.Now().UTC().AddDate(0, 0, -days).Format(nameLayout) }
+	kept := []string{"before-upgrade.zip", named(9) + ".gpg", named(2), named(1), named(0) + ".1" + unfinishedSuffix}
+	for _, name := range append([]string{named(3), named(4), named(5) + ".1" + unfinishedSuffix}, kept...) {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := Shelf(dir).Trim(2); err != nil {
+		t.Fatal(err)
+	}
+	var left []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		left = append(left, entry.Name())
+	}
+	if !slices.Equal(left, kept) {
+		t.Errorf("left %q, want %q", left, kept)
+	}
+}
+
+func TestAFailureWithoutTheDatabaseIsDeliveredLater(t *testing.T) {
+	t.Parallel()
+	db, outcome := dbtest.New(t), Outcome{DataDir: t.TempDir()}
+	if err := errors.Join(outcome.Failed(t.Context(), nil, errors.New("no database")), outcome.Deliver(t.Context(), db)); err != nil {
+		t.Fatal(err)
+	}
+	const open = `SELECT coalesce(max(message), '') FROM alerts WHERE resolved_at IS NULL`
+	if got := dbtest.Value[string](t, db, open); got != "The backup failed: no database" {
+		t.Errorf("alert: %q", got)
+	}
+	if err := errors.Join(outcome.Succeeded(t.Context(), db), outcome.Deliver(t.Context(), db)); err != nil {
+		t.Fatal(err)
+	}
+	if got := dbtest.Value[string](t, db, open); got != "" {
+		t.Errorf("still open after a good backup: %q", got)
+	}
+}

@@ -1,0 +1,89 @@
+package upkeep
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"waystone/internal/characters"
+)
+
+const (
+	batchSize    = 5000 // Keeps each transaction short, however much is due.
+	batchTimeout = time.Minute
+
+	// A used ticket must be remembered until no game server's clock could still accept it.
+	spentTicketMargin = Age(time.Hour)
+	knownClientLife   = Age(365 * 24 * time.Hour)
+)
+
+// Retention says how long each kind of history is kept.
+type Retention struct {
+	KeepChat          Age `env:"WAYSTONE_KEEP_CHAT" default:"90d" help:"How long to keep chat lines. 0: for ever."`
+	KeepStatusHistory Age `env:"WAYSTONE_KEEP_STATUS_HISTORY" default:"35d" help:"How long to keep the servers' history and ended alerts. 0: for ever."`
+	KeepCommands      Age `env:"WAYSTONE_KEEP_COMMANDS" default:"90d" help:"How long to keep finished commands. 0: for ever."`
+	KeepPlaySessions  Age `env:"WAYSTONE_KEEP_PLAY_SESSIONS" default:"365d" help:"How long to keep the record of each visit to the world, with its address. 0: for ever."`
+	KeepExpiredTokens Age `env:"WAYSTONE_KEEP_EXPIRED_TOKENS" default:"1d" help:"How long to keep sessions, links, tickets and keys after they expire. 0: for ever."`
+}
+
+// rule deletes the rows of table whose column is older than keep.
+type rule struct {
+	table, column string
+	keep          Age
+}
+
+func (r Retention) rules() []rule {
+	spentTickets := r.KeepExpiredTokens
+	if spentTickets > 0 {
+		spentTickets = max(spentTickets, spentTicketMargin)
+	}
+	return []rule{
+		{"chat_messages", "said_at", r.KeepChat},
+		{"server_samples", "sampled_at", r.KeepStatusHistory},
+		{"alerts", "resolved_at", r.KeepStatusHistory},
+		{"server_commands", "finished_at", r.KeepCommands},
+		{"play_sessions", "left_at", r.KeepPlaySessions},
+		{"sessions", "expires_at", r.KeepExpiredTokens},
+		{"one_time_tokens", "expires_at", r.KeepExpiredTokens},
+		{"throttles", "expires_at", r.KeepExpiredTokens},
+		{"signing_keys", "expires_at", r.KeepExpiredTokens},
+		{"spent_tickets", "expires_at", spentTickets},
+		{"known_clients", "last_seen_at", knownClientLife},
+		{"characters", "deleted_at", Age(characters.RestoreWindow)},
+	}
+}
+
+func prune(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger, retention Retention) (failures error) {
+	for _, rule := range retention.rules() {
+		if rule.keep == 0 {
+			continue
+		}
+		var total int64
+		for deleted := int64(batchSize); deleted == batchSize; total += deleted {
+			var err error
+			deleted, err = rule.deleteBatch(ctx, pool)
+			failures = errors.Join(failures, err)
+		}
+		if total > 0 {
+			log.Info("pruned", "table", rule.table, "rows", total)
+		}
+	}
+	return failures
+}
+
+func (r rule) deleteBatch(ctx context.Context, pool *pgxpool.Pool) (int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, batchTimeout)
+	defer cancel()
+	result, err := pool.Exec(ctx, fmt.Sprintf(`
+		DELETE FROM %[1]s WHERE ctid = ANY (ARRAY(
+			SELECT ctid FROM %[1]s WHERE %[2]s < now() - $1::interval LIMIT $2 FOR UPDATE SKIP LOCKED))`,
+		r.table, r.column), time.Duration(r.keep), batchSize)
+	if err != nil {
+		return 0, fmt.Errorf("prune %s: %w", r.table, err)
+	}
+	return result.RowsAffected(), nil
+}
