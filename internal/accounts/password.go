@@ -65,35 +65,38 @@ func (s *Store) ChangePassword(ctx context.Context, session Session, current, pa
 }
 
 // SetPassword is for an operator: it asks for no proof, and signs the account out everywhere.
-func (s *Store) SetPassword(ctx context.Context, account Account, password string) error {
+func SetPassword(ctx context.Context, tx pgx.Tx, account Account, password string) error {
 	if err := checkNewPassword(password, account.Email); err != nil {
 		return err
 	}
-	hash, err := s.hasher.hash(ctx, password)
+	hash, err := newHasher(1).hash(ctx, password)
 	if err != nil {
 		return err
 	}
-	return s.change(ctx, "set a password", func(tx pgx.Tx) error {
-		return s.replacePassword(ctx, tx, account, hash, 0)
-	})
+	return storePassword(ctx, tx, account.ID, hash, 0)
 }
 
-// replacePassword also voids whatever the old password had earned, except the session to keep.
+// replacePassword stores a password and tells the account's owner.
 func (s *Store) replacePassword(ctx context.Context, tx pgx.Tx, account Account, hash string, keep int64) error {
-	if _, err := tx.Exec(ctx, `UPDATE accounts SET password_hash = $2 WHERE id = $1`, account.ID, hash); err != nil {
-		return err
-	}
-	if err := endOtherSessions(ctx, tx, account.ID, keep); err != nil {
-		return err
-	}
-	if err := voidTokens(ctx, tx, account.ID, forReset, forSecondFactor, forEmailChange); err != nil {
-		return err
-	}
-	// A change of email that is still waiting to be mailed may be an intruder's.
-	if _, err := tx.Exec(ctx, `DELETE FROM mail_outbox WHERE account_id = $1 AND kind = $2`, account.ID, emailChangeLetter); err != nil {
+	if err := storePassword(ctx, tx, account.ID, hash, keep); err != nil {
 		return err
 	}
 	return s.post(ctx, tx, passwordChangedLetter, account.Email, account.ID)
+}
+
+// storePassword also voids whatever the old password had earned, except the session to keep.
+func storePassword(ctx context.Context, tx pgx.Tx, accountID int64, hash string, keep int64) error {
+	if _, err := tx.Exec(ctx, `UPDATE accounts SET password_hash = $2 WHERE id = $1`, accountID, hash); err != nil {
+		return err
+	}
+	if err := voidTokens(ctx, tx, accountID, forReset, forSecondFactor, forEmailChange); err != nil {
+		return err
+	}
+	// A change of email that is still waiting to be mailed may be an intruder's.
+	if _, err := tx.Exec(ctx, `DELETE FROM mail_outbox WHERE account_id = $1 AND kind = $2`, accountID, emailChangeLetter); err != nil {
+		return err
+	}
+	return endOtherSessions(ctx, tx, accountID, keep)
 }
 
 // confirmPassword guards what a borrowed session must not do. It counts by session, so a thief

@@ -66,6 +66,9 @@ func (p Program) Run(ctx context.Context, args []string, streams Streams) int {
 		args = []string{"--help"}
 	}
 	command, err := parser.Parse(args)
+	if err == nil {
+		err = checkPositive(command.Flags())
+	}
 	if err != nil {
 		return fail(2, err)
 	}
@@ -89,6 +92,16 @@ func (p Program) Parser(globals *Globals, streams Streams) (*kong.Kong, error) {
 		kong.Name(p.Name), kong.Description(p.Description), kong.Embed(globals),
 		kong.Writers(streams.Out, streams.Err), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Vars{"version": p.Name + " " + Version()})
+}
+
+// checkPositive holds the counts and durations tagged positive:"" to being above zero.
+func checkPositive(flags []*kong.Flag) error {
+	for _, flag := range flags {
+		if flag.Tag.Has("positive") && flag.Target.Int() <= 0 {
+			return fmt.Errorf("--%s (%s) must be above zero", flag.Name, strings.Join(flag.Envs, ", "))
+		}
+	}
+	return nil
 }
 
 // forgetEmptyVariables makes NAME= mean the default, as settings files and compose files intend.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -18,7 +17,7 @@ import (
 // Storage is where a command finds its data. Embed it in the command's flags.
 type Storage struct {
 	DatabaseURL     string        `env:"DATABASE_URL" placeholder:"URL" help:"PostgreSQL to use. Unset: a private one in the data directory."`
-	DatabaseTimeout time.Duration `env:"WAYSTONE_DATABASE_TIMEOUT" default:"3s" help:"How long to wait for a query before calling the database unavailable."`
+	DatabaseTimeout time.Duration `env:"WAYSTONE_DATABASE_TIMEOUT" default:"3s" positive:"" help:"How long to wait for a query before calling the database unavailable."`
 	DataDir         string        `env:"WAYSTONE_DATA_DIR" placeholder:"DIR" help:"Holds the signing key and the private database. Unset: ~/.local/state/waystone, or /var/lib/waystone for root."`
 }
 
@@ -32,9 +31,6 @@ type Database struct {
 
 // AfterApply is kong's hook: it settles DataDir once the flags are parsed.
 func (s *Storage) AfterApply() (err error) {
-	if s.DatabaseTimeout <= 0 {
-		return errors.New("WAYSTONE_DATABASE_TIMEOUT must be above zero")
-	}
 	if s.DataDir == "" {
 		if s.DataDir, err = DefaultDataDir(); err != nil {
 			return err

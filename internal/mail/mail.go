@@ -24,7 +24,7 @@ var ErrRecipientRefused = errors.New("the mail server refused the recipient")
 type Options struct {
 	SMTPURL   string        `name:"smtp-url" env:"WAYSTONE_SMTP_URL" placeholder:"URL" help:"Mail server: smtp://user:password@host:587 (STARTTLS) or smtps://user:password@host:465. Unset: no mail is sent."`
 	MailFrom  string        `env:"WAYSTONE_MAIL_FROM" placeholder:"ADDRESS" help:"Sender of mail, such as 'My Game <noreply@example.com>'. Unset: noreply at the public URL's host."`
-	MailRetry time.Duration `env:"WAYSTONE_MAIL_RETRY" default:"10s" help:"First wait after mail fails. It doubles, up to ten minutes."`
+	MailRetry time.Duration `env:"WAYSTONE_MAIL_RETRY" default:"10s" positive:"" help:"First wait after mail fails. It doubles, up to ten minutes."`
 }
 
 // Message is one plain-text mail.

@@ -16,8 +16,8 @@ import (
 
 // Options are how long tickets and their keys last.
 type Options struct {
-	TicketLifetime time.Duration `env:"WAYSTONE_TICKET_LIFETIME" default:"60s" help:"How long a ticket may wait before it is used."`
-	KeyLifetime    time.Duration `env:"WAYSTONE_KEY_LIFETIME" default:"720h" help:"How long a signing key is used before it is replaced."`
+	TicketLifetime time.Duration `env:"WAYSTONE_TICKET_LIFETIME" default:"60s" positive:"" help:"How long a ticket may wait before it is used."`
+	KeyLifetime    time.Duration `env:"WAYSTONE_KEY_LIFETIME" default:"720h" positive:"" help:"How long a signing key is used before it is replaced."`
 }
 
 // Issuer signs tickets with the key in a portal's data directory.

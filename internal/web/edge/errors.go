@@ -1,0 +1,120 @@
+package edge
+
+import (
+	"context"
+	"errors"
+	"math"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"waystone/internal/accounts"
+	"waystone/internal/database"
+	"waystone/internal/problem"
+	"waystone/templates"
+)
+
+// Kinds that only HTTP has.
+const (
+	wrongMethod problem.Kind = -1 - iota
+	internal
+)
+
+var statuses = map[problem.Kind]int{
+	problem.Invalid:         http.StatusUnprocessableEntity,
+	problem.Malformed:       http.StatusBadRequest,
+	problem.TooLarge:        http.StatusRequestEntityTooLarge,
+	problem.Unauthenticated: http.StatusUnauthorized,
+	problem.Forbidden:       http.StatusForbidden,
+	problem.NotFound:        http.StatusNotFound,
+	problem.Conflict:        http.StatusConflict,
+	problem.Throttled:       http.StatusTooManyRequests,
+	problem.Unavailable:     http.StatusServiceUnavailable,
+	wrongMethod:             http.StatusMethodNotAllowed,
+	internal:                http.StatusInternalServerError,
+}
+
+var (
+	// ErrNotFound is for an address that names nothing.
+	ErrNotFound = problem.New(problem.NotFound, "not_found", "There is nothing at this address.")
+
+	errWrongMethod  = problem.New(wrongMethod, "method_not_allowed", "This address does not take that method.")
+	errInternal     = problem.New(internal, "internal", "Something went wrong on our side. It has been logged; please try again.")
+	errDatabaseAway = &problem.Error{
+		Kind: problem.Unavailable, Code: "unavailable", RetryAfter: 5 * time.Second,
+		Message: "The database is not answering. Try again in a moment.",
+	}
+)
+
+type errorBody struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Field   string `json:"field,omitempty"`
+}
+
+// HandleError answers a request whose handler returned err. This is the one place that logs it.
+func (p *Portal) HandleError(err error, c echo.Context) {
+	if c.Response().Committed || errors.Is(c.Request().Context().Err(), context.Canceled) {
+		return
+	}
+	if err := p.answer(c, p.explain(c, err)); err != nil {
+		p.Log.Debug("could not send an error", "route", c.Path(), "error", err)
+	}
+}
+
+// explain logs the route and never the URL, which may hold a token.
+func (p *Portal) explain(c echo.Context, err error) *problem.Error {
+	switch refusal := problem.From(err); {
+	case refusal != nil:
+		return refusal
+	case errors.Is(err, echo.ErrNotFound):
+		return ErrNotFound
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		return errWrongMethod
+	case database.Unavailable(err):
+		p.Log.Warn("the database is unavailable", "route", c.Path(), "error", err)
+		return errDatabaseAway
+	}
+	p.Log.Error("request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
+	return errInternal
+}
+
+func (p *Portal) answer(c echo.Context, refusal *problem.Error) error {
+	status := prepare(c, refusal)
+	switch {
+	case IsAPI(c):
+		if status == http.StatusUnauthorized {
+			c.Response().Header().Set("WWW-Authenticate", "Bearer")
+		}
+		return c.JSON(status, map[string]errorBody{"error": {refusal.Code, refusal.Message, refusal.Field}})
+	case errors.Is(refusal, accounts.ErrSignedOut):
+		return Redirect(c, signInPath(c))
+	case errors.Is(refusal, ErrMustEnroll):
+		return p.Done(c, "/account/two-factor", refusal.Message)
+	case IsHTMX(c):
+		// A toast leaves the page as it is, with whatever was typed into it.
+		c.Response().Header().Set("HX-Retarget", "#toasts")
+		c.Response().Header().Set("HX-Reswap", "innerHTML")
+		return p.RenderStatus(c, status, templates.Toast(templates.Bad, refusal.Message))
+	}
+	return p.RenderStatus(c, status, templates.ErrorPage(status, refusal.Message))
+}
+
+// prepare sets the headers that go with a refusal, and returns its status.
+func prepare(c echo.Context, refusal *problem.Error) int {
+	if refusal.RetryAfter > 0 {
+		c.Response().Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(refusal.RetryAfter.Seconds()))))
+	}
+	return statuses[refusal.Kind]
+}
+
+// signInPath leads back to the page that was asked for.
+func signInPath(c echo.Context) string {
+	if c.Request().Method != http.MethodGet || IsHTMX(c) {
+		return "/login"
+	}
+	return "/login?next=" + url.QueryEscape(c.Request().URL.RequestURI())
+}

@@ -1,0 +1,40 @@
+// Package edge is what every handler stands on: the portal's parts, routes by rank, who is calling,
+// and the ways to read a request and answer it.
+package edge
+
+import (
+	"log/slog"
+	"net/url"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"waystone/internal/accounts"
+	"waystone/internal/clientaddr"
+	"waystone/internal/tickets"
+)
+
+// Portal is the parts and settings that handlers share.
+type Portal struct {
+	DB       *pgxpool.Pool
+	Accounts *accounts.Store
+	Tickets  *tickets.Issuer
+	Log      *slog.Logger
+
+	PublicURL      *url.URL // Every link that leaves the portal starts here, never at the Host header.
+	GameName       string
+	Tagline        string
+	Logo           *Logo // Nil for the built-in one.
+	Limits         accounts.Limits
+	MaxCharacters  int
+	Proxies        clientaddr.Proxies
+	AllowedOrigins []string
+}
+
+// Logo is the game's own picture.
+type Logo struct {
+	ContentType string
+	Content     []byte
+}
+
+// Secure reports whether players reach the portal over HTTPS.
+func (p *Portal) Secure() bool { return p.PublicURL.Scheme == "https" }

@@ -1,0 +1,142 @@
+package edge
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/labstack/echo/v4"
+
+	"waystone/internal/problem"
+)
+
+// The bounds of a request.
+const (
+	MaxBodyBytes = 64 << 10
+	MaxURLBytes  = 8 << 10
+)
+
+var (
+	errMalformed = problem.New(problem.Malformed, "malformed_request", "The request is malformed.")
+	errTooLarge  = problem.New(problem.TooLarge, "request_too_large", "The request is too large.")
+)
+
+// CheckRequest refuses what is oversized, malformed or not text before any handler sees it, so that
+// no handler can pass PostgreSQL a NUL byte or invalid UTF-8. ReadJSON does the same for JSON.
+func CheckRequest(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		r := c.Request()
+		if len(r.RequestURI) > MaxURLBytes {
+			return errTooLarge.Saying("The address is longer than %d bytes.", MaxURLBytes)
+		}
+		r.Body = http.MaxBytesReader(c.Response().Writer, r.Body, MaxBodyBytes)
+		fields, err := readFields(c)
+		if err != nil {
+			return unreadable(err)
+		}
+		texts := slices.Concat(slices.Collect(maps.Values(fields))...)
+		if err := checkText(append(slices.AppendSeq(texts, maps.Keys(fields)), r.URL.Path)...); err != nil {
+			return err
+		}
+		return next(c)
+	}
+}
+
+// readFields leaves an API body alone whatever its Content-Type, since curl calls JSON a form.
+func readFields(c echo.Context) (url.Values, error) {
+	if IsAPI(c) {
+		return url.ParseQuery(c.Request().URL.RawQuery)
+	}
+	return c.FormParams()
+}
+
+func unreadable(err error) error {
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return errTooLarge.Saying("The request's body is larger than %d bytes.", MaxBodyBytes)
+	}
+	return errMalformed.Saying("The request is malformed: %v.", err)
+}
+
+func checkText(texts ...string) error {
+	for _, text := range texts {
+		if strings.Contains(text, "\x00") {
+			return errMalformed.Saying("The request contains a NUL byte.")
+		}
+		if !utf8.ValidString(text) {
+			return errMalformed.Saying("The request contains text that is not valid UTF-8.")
+		}
+	}
+	return nil
+}
+
+// ReadJSON reads the body into a T. An empty body is the zero T, and unknown fields are ignored so
+// that a newer client can talk to an older portal.
+func ReadJSON[T any](c echo.Context) (T, error) {
+	var value T
+	body, err := io.ReadAll(c.Request().Body)
+	if err != nil {
+		return value, unreadable(err)
+	}
+	body = bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))) // PowerShell writes a byte-order mark.
+	if len(body) == 0 {
+		return value, nil
+	}
+	if err := errors.Join(checkText(string(body)), checkEscapes(body)); err != nil {
+		return value, err
+	}
+	err = json.Unmarshal(body, &value)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
+		field := mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
+		return value, errMalformed.At(field).Saying("The field %s cannot be a JSON %s.", field, mismatch.Value)
+	} else if ok {
+		return value, errMalformed.Saying("The body must be a JSON object.")
+	}
+	if err != nil && problem.From(err) == nil {
+		return value, errMalformed.Saying("The body is not valid JSON: %v.", err)
+	}
+	return value, err
+}
+
+// jsonEscape takes a surrogate pair as one escape, so that half of one is left to match alone.
+var jsonEscape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|\\(u0000|ud[89a-f]..)|\\.`)
+
+// checkEscapes finds the escapes that JSON allows and text does not: NUL and half a surrogate pair.
+func checkEscapes(body []byte) error {
+	for _, escape := range jsonEscape.FindAllSubmatch(body, -1) {
+		if bad := string(escape[1]); bad == "u0000" {
+			return checkText("\x00")
+		} else if bad != "" {
+			return errMalformed.Saying(`The request contains \%s, which is not valid UTF-8 without its other half.`, bad)
+		}
+	}
+	return nil
+}
+
+// ID returns the route's :id. Text that is no id names nothing.
+func ID(c echo.Context) (int64, error) {
+	id, err := strconv.ParseInt(c.Param("id"), 10, 64)
+	if err != nil {
+		return 0, ErrNotFound
+	}
+	return id, nil
+}
+
+// LocalPath returns target if it is a path of this portal, and otherwise fallback, so that no link
+// can use the portal to send people elsewhere.
+func LocalPath(target, fallback string) string {
+	// Browsers read a backslash as a slash, and url.Parse refuses the tabs and newlines that they drop.
+	parsed, err := url.Parse(target)
+	if err != nil || parsed.Host != "" || !strings.HasPrefix(target, "/") || strings.HasPrefix(target, "//") || strings.Contains(target, `\`) {
+		return fallback
+	}
+	return target
+}

@@ -1,0 +1,45 @@
+// Package site is the pages that players use. Every form works without JavaScript.
+package site
+
+import (
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"waystone/internal/admin/servers"
+	"waystone/internal/settings"
+	"waystone/internal/web/edge"
+	"waystone/templates"
+	pages "waystone/templates/site"
+)
+
+type site struct{ *edge.Portal }
+
+// Register adds the routes.
+func Register(routes edge.Routes, portal *edge.Portal) {
+	s := site{portal}
+	routes.Visitor.GET("/", s.front)
+	s.signInRoutes(routes)
+	s.registerRoutes(routes)
+	s.linkRoutes(routes)
+	s.characterRoutes(routes)
+	s.accountRoutes(routes)
+	s.twoFactorRoutes(routes)
+}
+
+func (s site) front(c echo.Context) error {
+	ctx := c.Request().Context()
+	all, err := servers.List(ctx, s.DB)
+	if err != nil {
+		return err
+	}
+	world, err := settings.Load(ctx, s.DB)
+	if err != nil {
+		return err
+	}
+	return s.Render(c, pages.Front(s.Tagline, world, all))
+}
+
+// show returns the handler of a page that is only a form.
+func (s site) show(page func(templates.Form) templ.Component) echo.HandlerFunc {
+	return func(c echo.Context) error { return s.Render(c, page(edge.Form(c))) }
+}

@@ -1,0 +1,42 @@
+// Package web puts the portal's pages and API together behind the checks that every request passes.
+package web
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"waystone/internal/web/api"
+	"waystone/internal/web/edge"
+	"waystone/internal/web/site"
+	"waystone/static"
+)
+
+// New returns the whole portal. Its event streams and proxied sockets end with ctx.
+func New(ctx context.Context, portal *edge.Portal) *echo.Echo {
+	e := echo.New()
+	e.HTTPErrorHandler = portal.HandleError
+	e.Use(
+		logRequests(portal),
+		middleware.RecoverWithConfig(middleware.RecoverConfig{LogErrorFunc: panicAsError, DisableStackAll: true}),
+		securityHeaders(portal),
+		guardOrigins(portal),
+		edge.CheckRequest,
+	)
+
+	// These answer the same to everyone, so they spare the database a look at the session.
+	e.GET(static.Prefix+"*", echo.WrapHandler(http.HandlerFunc(static.Serve)))
+	e.GET("/logo", logo(portal))
+	e.GET("/healthz", health)
+	e.GET("/readyz", readiness(portal))
+	e.GET("/.well-known/jwks.json", publicKeys(portal))
+	e.GET("/maps/:hash", (&mapCache{db: portal.DB}).serve)
+	e.GET("/ws/:server", relay(ctx, portal))
+
+	routes := edge.NewRoutes(e, portal)
+	site.Register(routes, portal)
+	api.Register(routes, portal)
+	return e
+}
