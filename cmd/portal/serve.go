@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"sync"
+
+	"waystone/internal/accounts"
+	"waystone/internal/cli"
+	"waystone/internal/tickets"
+	"waystone/internal/web"
+	"waystone/internal/web/edge"
+)
+
+type serveCommand struct {
+	Settings portalSettings `embed:""`
+}
+
+func (c *serveCommand) Run(ctx context.Context, log *slog.Logger, streams cli.Streams) error {
+	settings := &c.Settings
+	listener, err := net.Listen("tcp", settings.Address.Listen)
+	if err != nil {
+		return fmt.Errorf("cannot listen on %s (WAYSTONE_LISTEN): %w", settings.Address.Listen, errors.Unwrap(err))
+	}
+	defer listener.Close()
+	settings.Address.Listen = listener.Addr().String() // Port 0 has become a real one.
+
+	portal, err := settings.portal()
+	if err != nil {
+		return err
+	}
+	sender, err := settings.mailSender(portal.PublicURL)
+	if err != nil {
+		return err
+	}
+	db, err := settings.Storage.Open(ctx, log)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+
+	portal.DB, portal.Log = db.Pool, log
+	portal.Accounts = accounts.NewStore(db.Pool, accounts.Options{Limits: settings.Limits, SendsMail: sender != nil})
+	if portal.Tickets, err = tickets.NewIssuer(ctx, db.Pool, settings.Storage.DataDir, settings.Tickets); err != nil {
+		return err
+	}
+	if err := offerSetup(ctx, portal, streams.Out); err != nil {
+		return err
+	}
+
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if sender != nil {
+		courier := accounts.Courier{
+			Store: portal.Accounts, Sender: sender, Retry: settings.Mail.MailRetry,
+			GameName: portal.GameName, PublicURL: portal.PublicURL, Log: log,
+		}
+		background.Go(func() { courier.Deliver(ctx) })
+	}
+
+	log.Info("the portal is ready", "url", portal.PublicURL, "listen", listener.Addr(), "version", cli.Version())
+	return web.Serve(ctx, listener, web.New(ctx, portal), log)
+}
+
+// offerSetup prints a link that creates the first admin, while there is none.
+func offerSetup(ctx context.Context, portal *edge.Portal, out io.Writer) error {
+	link, err := accounts.IssueSetupLink(ctx, portal.DB, portal.Limits.ResetLifetime)
+	switch {
+	case errors.Is(err, accounts.ErrAlreadySetUp):
+		return nil
+	case err != nil:
+		return err
+	case os.Getenv("JOURNAL_STREAM") != "": // Under systemd standard output is the log, where no secret belongs.
+		portal.Log.Warn(`there is no admin yet: "portal user setup-link" prints a link that creates one`)
+		return nil
+	}
+	_, err = fmt.Fprintf(out, "Create the first admin (the link works once, for %s): %s\n", accounts.InWords(link.Lifetime), link.On(portal.PublicURL))
+	return err
+}

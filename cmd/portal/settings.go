@@ -1,0 +1,72 @@
+package main
+
+import (
+	"cmp"
+	netmail "net/mail"
+	"net/url"
+
+	"waystone/internal/accounts"
+	"waystone/internal/cli"
+	"waystone/internal/clientaddr"
+	"waystone/internal/mail"
+	"waystone/internal/tickets"
+	"waystone/internal/web/edge"
+)
+
+// portalSettings are the flags of a running portal.
+type portalSettings struct {
+	Storage cli.Storage  `embed:""`
+	Address addressFlags `embed:""`
+
+	GameName       string             `env:"WAYSTONE_GAME_NAME" default:"Waystone" help:"The game's name, in pages and mail."`
+	Tagline        string             `env:"WAYSTONE_TAGLINE" default:"A small world, with room for you." help:"The line under the name on the front page."`
+	Logo           string             `env:"WAYSTONE_LOGO" placeholder:"FILE" help:"The game's logo: a PNG, JPEG, WebP, GIF or SVG of up to 2 MiB."`
+	MaxCharacters  int                `env:"WAYSTONE_MAX_CHARACTERS" default:"8" positive:"" help:"Characters for one account."`
+	TrustedProxies clientaddr.Proxies `env:"WAYSTONE_TRUSTED_PROXIES" placeholder:"ADDRESSES" help:"Addresses or networks of reverse proxies whose X-Forwarded-For is believed, with commas between."`
+	AllowedOrigins []string           `env:"WAYSTONE_ALLOWED_ORIGINS" placeholder:"URLS" help:"Other sites that may use the bearer API, maps and WebSocket, such as a web export's, with commas between."`
+
+	Limits  accounts.Limits `embed:""`
+	Tickets tickets.Options `embed:""`
+	Mail    mail.Options    `embed:""`
+}
+
+// portal returns the settings as handlers take them, still without the parts.
+func (s *portalSettings) portal() (*edge.Portal, error) {
+	publicURL, err := s.Address.publicURL()
+	if err != nil {
+		return nil, err
+	}
+	portal := &edge.Portal{
+		PublicURL: publicURL, GameName: s.GameName, Tagline: s.Tagline,
+		Limits: s.Limits, MaxCharacters: s.MaxCharacters, Proxies: s.TrustedProxies,
+	}
+	for _, text := range s.AllowedOrigins {
+		origin, err := parseOrigin("WAYSTONE_ALLOWED_ORIGINS", text)
+		if err != nil {
+			return nil, err
+		}
+		portal.AllowedOrigins = append(portal.AllowedOrigins, origin.String())
+	}
+	if s.Logo != "" {
+		portal.Logo, err = readLogo(s.Logo)
+	}
+	return portal, err
+}
+
+// mailSender returns nil when no mail is to be sent.
+func (s *portalSettings) mailSender(publicURL *url.URL) (sender *mail.Sender, err error) {
+	if s.Mail.SMTPURL != "" {
+		from := netmail.Address{Name: s.GameName, Address: "noreply@" + publicURL.Hostname()}
+		sender, err = mail.NewSender(s.Mail.SMTPURL, cmp.Or(s.Mail.MailFrom, from.String()))
+	}
+	return sender, err
+}
+
+// Validate is kong's hook, so that a bad setting stops the portal before anything has started.
+func (s *portalSettings) Validate() error {
+	portal, err := s.portal()
+	if err == nil {
+		_, err = s.mailSender(portal.PublicURL)
+	}
+	return err
+}

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"text/tabwriter"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"waystone/internal/accounts"
+	"waystone/internal/cli"
+	"waystone/internal/problem"
+)
+
+const listBatch = 1000
+
+type userCommand struct {
+	Storage cli.Storage `embed:""`
+
+	Create         createUser     `cmd:"" help:"Create an account."`
+	List           listUsers      `cmd:"" help:"List accounts."`
+	SetRole        setRole        `cmd:"" help:"Change an account's role."`
+	ResetPassword  resetPassword  `cmd:"" help:"Print a password-reset link, or set the password from standard input."`
+	ClearTwoFactor clearTwoFactor `cmd:"" help:"Turn off an account's two-factor sign-in."`
+	SetupLink      setupLink      `cmd:"" help:"Print a link that creates the first admin."`
+}
+
+func (u *userCommand) withDatabase(ctx context.Context, log *slog.Logger, do func(*pgxpool.Pool) error) error {
+	db, err := u.Storage.Open(ctx, log)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if err := do(db.Pool); problem.From(err) != nil {
+		return problem.From(err) // It says all that the operator needs.
+	} else if err != nil {
+		return err
+	}
+	return nil
+}
+
+// change does something to one account, and prints the line that do returns.
+func (u *userCommand) change(ctx context.Context, log *slog.Logger, out io.Writer, email string, do func(pgx.Tx, accounts.Account) (string, error)) error {
+	return u.withDatabase(ctx, log, func(db *pgxpool.Pool) error {
+		var outcome string
+		err := pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+			account, err := accounts.FindByEmail(ctx, tx, email)
+			if err == nil {
+				outcome, err = do(tx, account)
+			}
+			return err
+		})
+		if err == nil {
+			_, err = fmt.Fprintln(out, outcome)
+		}
+		return err
+	})
+}
+
+type createUser struct {
+	Email         string        `required:"" help:"The account's email."`
+	Role          accounts.Role `default:"player" enum:"player,moderator,admin" help:"player, moderator or admin."`
+	PasswordStdin bool          `help:"Read the password from standard input instead of asking for it."`
+}
+
+func (c *createUser) Run(ctx context.Context, log *slog.Logger, streams cli.Streams, user *userCommand) error {
+	password, err := readPassword(streams, c.PasswordStdin)
+	if err != nil {
+		return err
+	}
+	return user.withDatabase(ctx, log, func(db *pgxpool.Pool) error {
+		account, err := accounts.NewStore(db, accounts.Options{}).Create(ctx, accounts.Credentials{Email: c.Email, Password: password}, c.Role)
+		if err == nil {
+			_, err = fmt.Fprintf(streams.Out, "Created %s %s with id %d.\n", account.Role, account.Email, account.ID)
+		}
+		return err
+	})
+}
+
+type listUsers struct {
+	Role accounts.Role `default:"" enum:",player,moderator,admin" help:"List only this role."`
+}
+
+func (c *listUsers) Run(ctx context.Context, log *slog.Logger, streams cli.Streams, user *userCommand) error {
+	return user.withDatabase(ctx, log, func(db *pgxpool.Pool) error {
+		table := tabwriter.NewWriter(streams.Out, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "ID\tEMAIL\tROLE\tVERIFIED\tTWO-FACTOR\tCREATED")
+		for after := int64(0); ; {
+			batch, err := accounts.List(ctx, db, c.Role, after, listBatch)
+			if err != nil {
+				return err
+			}
+			for _, a := range batch {
+				fmt.Fprintf(table, "%d\t%s\t%s\t%t\t%t\t%s\n", a.ID, a.Email, a.Role, a.EmailVerified, a.TwoFactor, a.CreatedAt.Format(time.DateOnly))
+				after = a.ID
+			}
+			if err := table.Flush(); err != nil || len(batch) < listBatch {
+				return err
+			}
+		}
+	})
+}
+
+type setRole struct {
+	Email string        `required:"" help:"The account's email."`
+	Role  accounts.Role `required:"" enum:"player,moderator,admin" help:"player, moderator or admin."`
+}
+
+func (c *setRole) Run(ctx context.Context, log *slog.Logger, streams cli.Streams, user *userCommand) error {
+	return user.change(ctx, log, streams.Out, c.Email, func(tx pgx.Tx, account accounts.Account) (string, error) {
+		return fmt.Sprintf("The role of %s is now %s.", account.Email, c.Role), accounts.SetRole(ctx, tx, account.ID, c.Role)
+	})
+}
+
+type clearTwoFactor struct {
+	Email string `required:"" help:"The account's email."`
+}
+
+func (c *clearTwoFactor) Run(ctx context.Context, log *slog.Logger, streams cli.Streams, user *userCommand) error {
+	return user.change(ctx, log, streams.Out, c.Email, func(tx pgx.Tx, account accounts.Account) (string, error) {
+		return fmt.Sprintf("Two-factor sign-in is off for %s.", account.Email), accounts.ClearTwoFactor(ctx, tx, account.ID)
+	})
+}
