@@ -17,7 +17,7 @@ import (
 // Prefix is the path under which the files are served.
 const Prefix = "/static/"
 
-//go:embed css img third_party
+//go:embed css img js third_party
 var files embed.FS
 
 // assets maps a file's name to its *asset, made on first use.

@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"waystone/internal/accounts"
+	"waystone/internal/admin/webhook"
 	"waystone/internal/cli"
 	"waystone/internal/clientaddr"
 	"waystone/internal/mail"
@@ -25,9 +26,10 @@ type portalSettings struct {
 	TrustedProxies clientaddr.Proxies `env:"WAYSTONE_TRUSTED_PROXIES" placeholder:"ADDRESSES" help:"Addresses or networks of reverse proxies whose X-Forwarded-For is believed, with commas between."`
 	AllowedOrigins []string           `env:"WAYSTONE_ALLOWED_ORIGINS" placeholder:"URLS" help:"Other sites that may use the bearer API, maps and WebSocket, such as a web export's, with commas between."`
 
-	Limits  accounts.Limits `embed:""`
-	Tickets tickets.Options `embed:""`
-	Mail    mail.Options    `embed:""`
+	Limits  accounts.Limits  `embed:""`
+	Tickets tickets.Options  `embed:""`
+	Mail    mail.Options     `embed:""`
+	Webhook webhook.Settings `embed:""`
 }
 
 // portal returns the settings as handlers take them, still without the parts.
@@ -36,9 +38,12 @@ func (s *portalSettings) portal() (*edge.Portal, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.Webhook.Check(); err != nil {
+		return nil, err
+	}
 	portal := &edge.Portal{
 		PublicURL: publicURL, GameName: s.GameName, Tagline: s.Tagline,
-		Limits: s.Limits, MaxCharacters: s.MaxCharacters, Proxies: s.TrustedProxies,
+		Limits: s.Limits, MaxCharacters: s.MaxCharacters, Proxies: s.TrustedProxies, Webhook: s.Webhook,
 	}
 	for _, text := range s.AllowedOrigins {
 		origin, err := parseOrigin("WAYSTONE_ALLOWED_ORIGINS", text)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"waystone/internal/admin/once"
+	"waystone/internal/admin/webhook"
 	"waystone/internal/characters"
 )
 
@@ -49,6 +51,8 @@ func (r Retention) rules() []rule {
 		{"play_sessions", "left_at", r.KeepPlaySessions},
 		{"sessions", "expires_at", r.KeepExpiredTokens},
 		{"one_time_tokens", "expires_at", r.KeepExpiredTokens},
+		{"idempotency_keys", "created_at", Age(once.Memory)},
+		{"webhook_messages", "created_at", Age(webhook.Memory)},
 		{"throttles", "expires_at", r.KeepExpiredTokens},
 		{"signing_keys", "expires_at", r.KeepExpiredTokens},
 		{"spent_tickets", "expires_at", spentTickets},

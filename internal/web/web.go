@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"waystone/internal/web/api"
+	"waystone/internal/web/control"
 	"waystone/internal/web/edge"
 	"waystone/internal/web/site"
 	"waystone/static"
@@ -38,5 +39,8 @@ func New(ctx context.Context, portal *edge.Portal) *echo.Echo {
 	routes := edge.NewRoutes(e, portal)
 	site.Register(routes, portal)
 	api.Register(routes, portal)
+
+	room := control.NewRoom(routes, portal)
+	go room.Hub.Run(ctx)
 	return e
 }

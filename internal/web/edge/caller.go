@@ -8,17 +8,17 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"waystone/internal/accounts"
+	"waystone/internal/admin/apikeys"
 )
 
 const sessionKey = "session"
 
-// identify finds the session behind a request, if there is one: by its bearer token in the API, and
-// otherwise by its cookie.
+// identify finds the session behind a request, if there is one.
 func (p *Portal) identify(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		token := p.cookie(c, sessionCookie)
-		if authorization := c.Request().Header.Get("Authorization"); authorization != "" && IsAPI(c) {
-			token = bearerToken(authorization)
+		token := p.Token(c)
+		if apikeys.IsToken(token) && IsAPI(c) {
+			return p.identifyKey(c, token, next)
 		}
 		if token == "" {
 			return next(c)
@@ -31,6 +31,14 @@ func (p *Portal) identify(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		return next(c)
 	}
+}
+
+// Token returns what the caller signs in with: the bearer token in the API, and otherwise the cookie.
+func (p *Portal) Token(c echo.Context) string {
+	if authorization := c.Request().Header.Get("Authorization"); authorization != "" && IsAPI(c) {
+		return bearerToken(authorization)
+	}
+	return p.cookie(c, sessionCookie)
 }
 
 func bearerToken(authorization string) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"waystone/internal/accounts"
+	"waystone/internal/admin/webhook"
 	"waystone/internal/clientaddr"
 	"waystone/internal/tickets"
 )
@@ -28,6 +29,7 @@ type Portal struct {
 	MaxCharacters  int
 	Proxies        clientaddr.Proxies
 	AllowedOrigins []string
+	Webhook        webhook.Settings
 }
 
 // Logo is the game's own picture.

@@ -22,8 +22,13 @@ const (
 var (
 	pulseFresh = event("pulse", "fresh")
 	pulseStale = event("pulse", "stale") // Some topic cannot be read, so the page shows the past.
-	dismissal  = event("dismissed", "")  // The session or the role has changed: load the page again.
 )
+
+// Dismissal is the event that has a page load itself again, because its session or role has changed.
+var Dismissal = event("dismissed", "")
+
+// ContentType is that of a stream.
+const ContentType = "text/event-stream"
 
 // The limits on streams.
 var (
@@ -50,7 +55,7 @@ func (h *Hub) Stream(w http.ResponseWriter, r *http.Request, session accounts.Se
 	}
 	defer h.release(v)
 
-	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Content-Type", ContentType)
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
 	_ = http.NewResponseController(w).SetReadDeadline(time.Time{}) // The server's own would cut the stream.
@@ -64,7 +69,7 @@ func (h *Hub) Stream(w http.ResponseWriter, r *http.Request, session accounts.Se
 		case <-pulse.C:
 			sent[len(v.feeds)] = nil
 		case <-v.dismissed:
-			send(w, dismissal)
+			send(w, Dismissal)
 			return nil
 		case <-h.closed:
 			return nil

@@ -1,0 +1,121 @@
+package webhook
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"waystone/internal/database"
+)
+
+// lookBack bounds the alerts and reports that count as news, such as when the webhook is first set.
+const lookBack = time.Hour
+
+// news is an event. Whoever notices it gives it the same key.
+type news struct{ key, text string }
+
+// Gather queues a message for each event that has none yet.
+func (w *Webhook) Gather(ctx context.Context) error {
+	if w.target == nil {
+		return nil
+	}
+	if w.watchingSince.IsZero() {
+		w.watchingSince = time.Now()
+	}
+	if err := pgx.BeginFunc(ctx, w.pool, func(tx pgx.Tx) error { return w.gatherServers(ctx, tx) }); err != nil {
+		w.watchingSince = time.Time{}
+		return fmt.Errorf("watch the servers: %w", err)
+	}
+	return w.gatherAlerts(ctx)
+}
+
+// gatherServers gives a silent server its full time from when this portal could see the database
+// again, since an outage of the database makes every heartbeat stale.
+func (w *Webhook) gatherServers(ctx context.Context, tx pgx.Tx) error {
+	type change struct {
+		ServerID                    string
+		Up, Stopped, WasUp, WasSeen bool
+	}
+	changes, err := database.All[change](ctx, tx, `
+		WITH seen AS (
+			SELECT s.server_id, s.run_id, live.server_id IS NOT NULL AS up, s.state = 'offline' AS stopped,
+				coalesce(old.up, false) AS was_up, old.server_id IS NOT NULL AS was_seen
+			FROM server_status s LEFT JOIN live_servers live USING (server_id) LEFT JOIN webhook_servers old USING (server_id)
+			WHERE (live.server_id IS NOT NULL OR s.state = 'offline' OR s.offline_after < $1)
+				AND (old.run_id, old.up) IS DISTINCT FROM (s.run_id, live.server_id IS NOT NULL)
+		), changed AS (
+			INSERT INTO webhook_servers AS old SELECT server_id, run_id, up FROM seen ORDER BY server_id
+			ON CONFLICT (server_id) DO UPDATE SET run_id = excluded.run_id, up = excluded.up
+			WHERE (old.run_id, old.up) <> (excluded.run_id, excluded.up)
+			RETURNING server_id)
+		SELECT server_id, up, stopped, was_up, was_seen FROM seen JOIN changed USING (server_id) ORDER BY server_id`,
+		time.Since(w.watchingSince))
+	if err != nil {
+		return err
+	}
+	var all []news
+	for _, c := range changes {
+		var text string
+		switch {
+		case !c.WasSeen:
+			continue
+		case c.Up && c.WasUp:
+			text = "🔄 Server %s restarted and is back up."
+		case c.Up:
+			text = "🟢 Server %s is back up."
+		case c.Stopped:
+			text = "⚫ Server %s is down: it was shut down."
+		default:
+			text = "🔴 Server %s is down: its heartbeat stopped."
+		}
+		all = append(all, news{fmt.Sprintf("server %s %d", c.ServerID, time.Now().UnixNano()), fmt.Sprintf(text, quoted(c.ServerID))})
+	}
+	return queue(ctx, tx, all...)
+}
+
+func (w *Webhook) gatherAlerts(ctx context.Context) error {
+	type event struct {
+		Key, Message string
+		Resolved     bool
+	}
+	events, err := database.All[event](ctx, w.pool, `
+		SELECT e.key, a.message, e.resolved
+		FROM alerts a, LATERAL (VALUES
+			('alert ' || a.id, a.raised_at, false), ('resolved ' || a.id, a.resolved_at, true)) AS e (key, at, resolved)
+		WHERE e.at > now() - $1::interval AND NOT EXISTS (SELECT FROM webhook_messages m WHERE m.key = e.key)
+		ORDER BY e.at`, lookBack)
+	if err != nil {
+		return fmt.Errorf("look for alerts: %w", err)
+	}
+	all := make([]news, len(events))
+	for i, e := range events {
+		all[i] = news{e.Key, "⚠️ Alert: " + quoted(e.Message)}
+		if e.Resolved {
+			all[i].text = "✅ Resolved: " + quoted(e.Message)
+		}
+	}
+	return queue(ctx, w.pool, all...)
+}
+
+func queue(ctx context.Context, db database.Querier, all ...news) error {
+	for _, n := range all {
+		_, err := db.Exec(ctx, `INSERT INTO webhook_messages (key, text) VALUES ($1, $2) ON CONFLICT (key) DO NOTHING`, n.key, n.text)
+		if err != nil {
+			return fmt.Errorf("queue a webhook message: %w", err)
+		}
+	}
+	return nil
+}
+
+// quoted puts other people's text in a code span, where Markdown, links and mentions mean nothing.
+func quoted(text string) string {
+	const longest = 300
+	plain := []rune(strings.Join(strings.Fields(strings.ReplaceAll(text, "`", "'")), " "))
+	if len(plain) > longest {
+		plain = append(plain[:longest-1], '…')
+	}
+	return "`" + string(plain) + "`"
+}

@@ -1,0 +1,68 @@
+// Package control is what the control room's handlers share: routes that act once, and the live hub.
+package control
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"waystone/internal/accounts"
+	"waystone/internal/problem"
+	"waystone/internal/web/edge"
+	"waystone/internal/web/live"
+	"waystone/templates"
+)
+
+// Room is the portal as staff handlers see it. Register every page and API call for staff on
+// Moderator or Admin, so that a repeated request acts once.
+type Room struct {
+	*edge.Portal
+	Hub              *live.Hub
+	Moderator, Admin edge.Router
+}
+
+// NewRoom returns a room with nothing in it but the event stream. Run its Hub once the topics are added.
+func NewRoom(routes edge.Routes, portal *edge.Portal) *Room {
+	r := &Room{Portal: portal, Hub: live.NewHub(portal.DB, portal.Accounts, portal.Log)}
+	r.Moderator, r.Admin = routes.Moderator.With(r.actOnce), routes.Admin.With(r.actOnce)
+	routes.Visitor.GET("/admin/live", r.stream)
+	return r
+}
+
+// stream does its own refusing, because an EventSource cannot read a status: a page whose session
+// ended while it was disconnected would try for ever.
+func (r *Room) stream(c echo.Context) error {
+	session := edge.Session(c)
+	var err error
+	switch {
+	case !edge.SignedIn(c):
+		err = accounts.ErrSignedOut
+	case !session.Account.Role.AtLeast(accounts.Moderator) || session.MustEnroll:
+		err = edge.ErrForbidden
+	default:
+		return r.Hub.Stream(c.Response(), c.Request(), session)
+	}
+	if c.Request().Header.Get("Accept") == live.ContentType {
+		return c.Blob(http.StatusOK, live.ContentType, live.Dismissal)
+	}
+	return err
+}
+
+// Toast answers an action with a message that fades. Without htmx it leads to path and shows it there.
+func (r *Room) Toast(c echo.Context, path string, tone templates.Tone, message string) error {
+	if !edge.IsHTMX(c) {
+		return r.Done(c, path, message)
+	}
+	c.Response().Header().Set("HX-Retarget", "#toasts")
+	c.Response().Header().Set("HX-Reswap", "innerHTML")
+	return r.Render(c, templates.Toast(tone, message))
+}
+
+// Bind reads a form into a struct whose fields have form tags.
+func Bind[T any](c echo.Context) (T, error) {
+	var form T
+	if err := new(echo.DefaultBinder).BindBody(c, &form); err != nil {
+		return form, problem.New(problem.Malformed, "malformed_request", "A field that takes a number holds something else.")
+	}
+	return form, nil
+}

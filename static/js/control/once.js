@@ -1,0 +1,26 @@
+// Gives each change that htmx sends an Idempotency-Key. The same request again keeps its key while
+// the first has no answer or has only just had one, so a double click or a retry acts once.
+
+import { on } from "./dom.js";
+
+const DOUBLE_CLICK_MS = 1500;
+
+export function sendOnce() {
+  let last = { request: "", key: "", answeredAt: Infinity };
+
+  on(document, "htmx:before:request", ({ ctx }) => {
+    const { method, action, body, headers } = ctx.request;
+    if (method === "GET") return;
+    body?.delete("once");
+    const request = `${method} ${action} ${body}`;
+    if (request !== last.request || performance.now() - last.answeredAt > DOUBLE_CLICK_MS) {
+      // Unlike randomUUID, this also exists on plain HTTP.
+      last = { request, key: crypto.getRandomValues(new Uint32Array(4)).join("-"), answeredAt: Infinity };
+    }
+    headers["Idempotency-Key"] = last.key;
+  });
+
+  on(document, "htmx:after:request", ({ ctx }) => {
+    if (ctx.request.headers["Idempotency-Key"] === last.key) last.answeredAt = performance.now();
+  });
+}
