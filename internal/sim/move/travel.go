@@ -1,0 +1,106 @@
+package move
+
+import "waystone/internal/sim/world"
+
+const (
+	// maxSlides is how many obstacles one stride may meet.
+	maxSlides = 3
+	// stiction is the slowest slide along a wall, in units a step. Below it, rounding alone would
+	// make a body creep along a wall that it faces squarely.
+	stiction = 3
+)
+
+// Travel moves b horizontally by (dx, dz), following the floor and sliding along what it meets.
+// It goes in strides too short to cross a wall or to outrun the steepest floor.
+func (r *Rule) Travel(b *Body, dx, dz int) {
+	distance := world.Abs(dx) + world.Abs(dz)
+	if distance <= r.Radius && distance*r.MaxSlope <= r.StepHeight*world.SlopeOne {
+		r.stride(b, dx, dz)
+		return
+	}
+	longest := min(r.Radius, r.StepHeight*world.SlopeOne/r.MaxSlope)
+	for left := distance/longest + 1; left > 0; left-- {
+		strideX, strideZ := dx/left, dz/left
+		r.stride(b, strideX, strideZ)
+		dx -= strideX
+		dz -= strideZ
+	}
+}
+
+func (r *Rule) stride(b *Body, dx, dz int) {
+	firstX, firstZ := dx, dz
+	for range maxSlides {
+		if dx == 0 && dz == 0 || r.enter(b, b.X+dx, b.Z+dz) {
+			return
+		}
+		fromX, fromZ := b.X, b.Z
+		normalX, normalZ := r.approach(b, dx, dz)
+		dx, dz = along(dx-(b.X-fromX), dz-(b.Z-fromZ), normalX, normalZ)
+		b.VX, b.VZ = along(b.VX, b.VZ, normalX, normalZ)
+		if dx*firstX+dz*firstZ < 0 {
+			break // A corner has turned the slide back on itself.
+		}
+	}
+	b.VX, b.VZ = 0, 0
+}
+
+// enter moves b to (x, z) if it fits there. A walker keeps to the floor unless that drops away.
+func (r *Rule) enter(b *Body, x, z int) bool {
+	floor, fits := r.fits(b, x, z)
+	if !fits {
+		return false
+	}
+	b.X, b.Z = x, z
+	b.OnGround = b.OnGround && floor.Height >= b.Y-r.StepHeight && !floor.SteeperThan(r.MaxSlope)
+	if b.OnGround || floor.Height > b.Y {
+		b.Y = floor.Height
+	}
+	return true
+}
+
+// approach moves b along (dx, dz), whose end is blocked, to the point of contact. It returns the
+// obstacle's normal.
+func (r *Rule) approach(b *Body, dx, dz int) (normalX, normalZ int) {
+	span := max(world.Abs(dx), world.Abs(dz))
+	free, blocked := 0, span
+	for blocked-free > 1 {
+		middle := (free + blocked) / 2
+		if _, fits := r.fits(b, b.X+dx*middle/span, b.Z+dz*middle/span); fits {
+			free = middle
+		} else {
+			blocked = middle
+		}
+	}
+	blockedX, blockedZ := b.X+dx*blocked/span, b.Z+dz*blocked/span
+	if free > 0 {
+		r.enter(b, b.X+dx*free/span, b.Z+dz*free/span)
+	}
+	return r.obstacle(b, blockedX, blockedZ)
+}
+
+// along returns the part of (x, z) that does not go into an obstacle with the given normal.
+func along(x, z, normalX, normalZ int) (int, int) {
+	if x*normalX+z*normalZ > 0 {
+		return x, z
+	}
+	length := world.Length(normalX, normalZ)
+	if length == 0 {
+		return 0, 0
+	}
+	speed := (z*normalX - x*normalZ) / length
+	if world.Abs(speed) < stiction {
+		return 0, 0
+	}
+	speed -= sign(speed) // pays for the nudge below, so that a slide never gains speed
+	x, z = -normalZ*speed/length, normalX*speed/length
+	if x*normalX+z*normalZ >= 0 {
+		return x, z
+	}
+	// Rounding has turned the slide slightly inward.
+	if world.Abs(normalX) > world.Abs(normalZ) {
+		return x + sign(normalX), z
+	}
+	return x, z + sign(normalZ)
+}
+
+func sign(n int) int { return max(-1, min(n, 1)) }

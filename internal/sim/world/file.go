@@ -1,0 +1,137 @@
+package world
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+)
+
+const (
+	// FormatVersion is the version of the map format that this package reads and writes.
+	FormatVersion = 1
+	// MaxFileBytes is more than the largest valid map file.
+	MaxFileBytes = 80 << 20
+
+	magic = "WSMP"
+)
+
+var order = binary.LittleEndian
+
+// Hash returns the name by which a map file is stored and served: its SHA-256 in lower-case hex.
+func Hash(file []byte) string {
+	sum := sha256.Sum256(file)
+	return hex.EncodeToString(sum[:])
+}
+
+// Encode returns the map file, laid out as docs/payloads.md describes. Encoding a decoded file
+// gives the same bytes.
+func (w *World) Encode() []byte {
+	t := &w.Terrain
+	file := appendShorts([]byte(magic), FormatVersion, t.Columns, t.Rows, len(w.Solids), len(w.Spawns), len(w.Markers))
+	file = appendLengths(file, t.Cell, t.OriginX, t.OriginZ, t.MinHeight, t.MaxHeight)
+	file, _ = binary.Append(file, order, t.Samples) // Fails only for types of no fixed size.
+	file = appendText(file, w.Name)
+	for _, s := range w.Solids {
+		file = appendShorts(file, int(s.Shape), int(s.Yaw))
+		file = appendLengths(file, s.X, s.Z, s.HalfX, s.HalfZ, s.Bottom, s.Top)
+	}
+	for _, s := range w.Spawns {
+		file = appendShorts(appendLengths(file, s.X, s.Y, s.Z), int(s.Yaw))
+	}
+	for _, m := range w.Markers {
+		file = appendShorts(appendLengths(file, m.X, m.Y, m.Z), int(m.Yaw))
+		file = appendText(appendText(file, m.Kind), m.Name)
+	}
+	return file
+}
+
+// Decode reads and checks a map file.
+func Decode(file []byte) (*World, error) {
+	rest, isMap := bytes.CutPrefix(file, []byte(magic))
+	if !isMap {
+		return nil, errors.New("not a Waystone map; make one with `gameserver map import`")
+	}
+	r := reader{rest: rest}
+	if version := r.short(); version != FormatVersion && !r.truncated {
+		return nil, fmt.Errorf("the map is in format %d, but this build reads format %d", version, FormatVersion)
+	}
+	m := r.readMap()
+	if r.truncated {
+		return nil, errors.New("the map file is cut short")
+	}
+	if len(r.rest) > 0 {
+		return nil, fmt.Errorf("the map file has %d bytes after its end", len(r.rest))
+	}
+	return New(m)
+}
+
+func appendShorts(file []byte, values ...int) []byte {
+	for _, value := range values {
+		file = order.AppendUint16(file, uint16(value))
+	}
+	return file
+}
+
+func appendLengths(file []byte, values ...int) []byte {
+	for _, value := range values {
+		file = order.AppendUint32(file, uint32(value))
+	}
+	return file
+}
+
+func appendText(file []byte, text string) []byte {
+	return append(append(file, byte(len(text))), text...)
+}
+
+// reader gives zeros past the end of the file, so that one check after reading is enough.
+type reader struct {
+	rest      []byte
+	truncated bool
+}
+
+func (r *reader) readMap() Map {
+	var m Map
+	t := &m.Terrain
+	t.Columns, t.Rows = int(r.short()), int(r.short())
+	m.Solids, m.Spawns, m.Markers = make([]Solid, r.short()), make([]Spawn, r.short()), make([]Marker, r.short())
+	t.Cell, t.OriginX, t.OriginZ, t.MinHeight, t.MaxHeight = r.length(), r.length(), r.length(), r.length(), r.length()
+	if 2*t.Columns*t.Rows > len(r.rest) {
+		r.truncated = true
+		return m
+	}
+	t.Samples = make([]uint16, t.Columns*t.Rows)
+	for i := range t.Samples {
+		t.Samples[i] = r.short()
+	}
+	m.Name = r.text()
+	for i := range m.Solids {
+		s := &m.Solids[i]
+		s.Shape, s.Yaw = Shape(min(r.short(), 255)), r.short()
+		s.X, s.Z, s.HalfX, s.HalfZ, s.Bottom, s.Top = r.length(), r.length(), r.length(), r.length(), r.length(), r.length()
+	}
+	for i := range m.Spawns {
+		m.Spawns[i] = Spawn{Point: r.point(), Yaw: r.short()}
+	}
+	for i := range m.Markers {
+		m.Markers[i] = Marker{Point: r.point(), Yaw: r.short(), Kind: r.text(), Name: r.text()}
+	}
+	return m
+}
+
+func (r *reader) take(n int) []byte {
+	if n > len(r.rest) {
+		r.rest, r.truncated = nil, true
+		return make([]byte, n)
+	}
+	taken := r.rest[:n]
+	r.rest = r.rest[n:]
+	return taken
+}
+
+func (r *reader) short() uint16 { return order.Uint16(r.take(2)) }
+func (r *reader) length() int   { return int(int32(order.Uint32(r.take(4)))) }
+func (r *reader) point() Point  { return Point{r.length(), r.length(), r.length()} }
+func (r *reader) text() string  { return string(r.take(int(r.take(1)[0]))) }

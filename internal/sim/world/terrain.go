@@ -1,0 +1,68 @@
+package world
+
+// maxSlope caps a slope at 89.94°, so that its square stays far under 2^53.
+const maxSlope = 1000 * SlopeOne
+
+// Terrain is a grid of heights. Sample (0, 0) is at the origin, columns run along +X and rows
+// along +Z, as in the images that Terrain3D exports.
+type Terrain struct {
+	Columns, Rows        int
+	Cell                 int // distance between neighbouring samples
+	OriginX, OriginZ     int
+	MinHeight, MaxHeight int      // the heights of samples 0 and 65535
+	Samples              []uint16 // row after row
+}
+
+// Surface is the ground, or the top of a solid, at one spot.
+type Surface struct {
+	Height         int
+	SlopeX, SlopeZ int // rise along +X and +Z, scaled by SlopeOne
+}
+
+// SteeperThan reports whether the surface rises faster than slope in some direction.
+func (s Surface) SteeperThan(slope int) bool {
+	return s.SlopeX*s.SlopeX+s.SlopeZ*s.SlopeZ > slope*slope
+}
+
+// EndX is the X of the last column.
+func (t *Terrain) EndX() int { return t.OriginX + (t.Columns-1)*t.Cell }
+
+// EndZ is the Z of the last row.
+func (t *Terrain) EndZ() int { return t.OriginZ + (t.Rows-1)*t.Cell }
+
+// Contains reports whether (x, z) is on the map. The edge is.
+func (t *Terrain) Contains(x, z int) bool {
+	return x >= t.OriginX && x <= t.EndX() && z >= t.OriginZ && z <= t.EndZ()
+}
+
+// Vertex returns the height of one sample.
+func (t *Terrain) Vertex(column, row int) int {
+	return t.MinHeight + int(t.Samples[row*t.Columns+column])*(t.MaxHeight-t.MinHeight)/65535
+}
+
+// Ground returns the surface at (x, z), or at the nearest edge for a spot off the map. Each cell
+// is split from its lowest X and Z to its highest, like Terrain3D's collision shape.
+func (t *Terrain) Ground(x, z int) Surface {
+	x = max(t.OriginX, min(x, t.EndX())) - t.OriginX
+	z = max(t.OriginZ, min(z, t.EndZ())) - t.OriginZ
+	column, row := min(x/t.Cell, t.Columns-2), min(z/t.Cell, t.Rows-2)
+	x -= column * t.Cell
+	z -= row * t.Cell
+
+	first, last := t.Vertex(column, row), t.Vertex(column+1, row+1)
+	var riseX, riseZ int
+	if x >= z {
+		corner := t.Vertex(column+1, row)
+		riseX, riseZ = corner-first, last-corner
+	} else {
+		corner := t.Vertex(column, row+1)
+		riseX, riseZ = last-corner, corner-first
+	}
+	return Surface{
+		Height: first + (riseX*x+riseZ*z)/t.Cell,
+		SlopeX: slope(riseX, t.Cell),
+		SlopeZ: slope(riseZ, t.Cell),
+	}
+}
+
+func slope(rise, run int) int { return max(-maxSlope, min(rise*SlopeOne/run, maxSlope)) }
