@@ -9,7 +9,8 @@ ARCH ?= amd64
 NEED := sh tools/need.sh
 GOLANGCI_LINT = $(shell go -C tools/lint tool -n golangci-lint)
 
-.PHONY: help build run demo test lint lint-go lint-generated generate bench
+.NOTPARALLEL:
+.PHONY: need-to-run help build run demo dist test lint lint-go lint-generated generate bench
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' Makefile
@@ -18,6 +19,21 @@ build: ## Build bin/portal and bin/gameserver
 	@$(NEED) build
 	CGO_ENABLED=0 go build -o bin/ ./cmd/portal
 	go build -o bin/ ./cmd/gameserver
+
+run: need-to-run build ## Start everything, with a private database
+	go build -o bin/ ./tools/launch
+	@bin/launch
+
+demo: need-to-run build ## The same with 50 bots, in a data directory of its own
+	go build -o bin/ ./tools/launch ./tools/bots
+	@bin/launch -demo
+
+need-to-run:
+	@$(NEED) build database
+
+dist: ## Build the Debian package into dist/
+	@$(NEED) build
+	@sh tools/dist.sh $(ARCH) $(VERSION)
 
 test: ## Run every test, with the race detector
 	@$(NEED) build database tests

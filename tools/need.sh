@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the system packages that are missing for the named groups:
-# build, database, tests, javascript, arm64. Away from Debian and Ubuntu it only names them.
+# build, database, tests, javascript, arm64, amd64. Away from Debian and Ubuntu it only names them.
 set -eu
 
 missing=""
@@ -58,6 +58,9 @@ for group; do
 		;;
 	arm64)
 		need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" "a C compiler for arm64 Linux" has aarch64-linux-gnu-gcc
+		;;
+	amd64)
+		need "gcc-x86-64-linux-gnu libc6-dev-amd64-cross" "a C compiler for amd64 Linux" has x86_64-linux-gnu-gcc
 		;;
 	*)
 		echo "$0: no such group: $group" >&2

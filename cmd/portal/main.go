@@ -12,6 +12,9 @@ func program() cli.Program {
 		Commands: &struct {
 			Serve     serveCommand     `cmd:"" help:"Serve the pages and the API."`
 			User      userCommand      `cmd:"" help:"Manage accounts, also when nobody can sign in."`
+			Doctor    doctorCommand    `cmd:"" help:"Check the installation, and say how to fix what is wrong."`
+			Backup    backupCommand    `cmd:"" help:"Copy the whole database to a file, while the game runs."`
+			Restore   restoreCommand   `cmd:"" help:"Replace the database with a backup."`
 			RotateKey rotateKeyCommand `cmd:"" help:"Replace this portal's ticket-signing key now."`
 		}{},
 	}

@@ -12,13 +12,19 @@ import (
 
 	"waystone/internal/accounts"
 	"waystone/internal/cli"
+	"waystone/internal/metrics"
+	"waystone/internal/systemd"
 	"waystone/internal/tickets"
+	"waystone/internal/upkeep"
 	"waystone/internal/web"
 	"waystone/internal/web/edge"
 )
 
 type serveCommand struct {
-	Settings portalSettings `embed:""`
+	Settings portalSettings  `embed:""`
+	Upkeep   upkeep.Settings `embed:""`
+
+	MetricsListen string `env:"WAYSTONE_METRICS_LISTEN" placeholder:"HOST:PORT" help:"Private address for Prometheus metrics and pprof. Unset: off."`
 }
 
 func (c *serveCommand) Run(ctx context.Context, log *slog.Logger, streams cli.Streams) error {
@@ -44,6 +50,13 @@ func (c *serveCommand) Run(ctx context.Context, log *slog.Logger, streams cli.St
 	}
 	defer db.Close()
 
+	registry := metrics.NewRegistry(cli.Version(), db.Pool)
+	stopMetrics, err := registry.Serve(c.MetricsListen, log)
+	if err != nil {
+		return err
+	}
+	defer stopMetrics()
+
 	portal.DB, portal.Log = db.Pool, log
 	portal.Accounts = accounts.NewStore(db.Pool, accounts.Options{Limits: settings.Limits, SendsMail: sender != nil})
 	if portal.Tickets, err = tickets.NewIssuer(ctx, db.Pool, settings.Storage.DataDir, settings.Tickets); err != nil {
@@ -64,9 +77,11 @@ func (c *serveCommand) Run(ctx context.Context, log *slog.Logger, streams cli.St
 		}
 		background.Go(func() { courier.Deliver(ctx) })
 	}
+	background.Go(func() { upkeep.Run(ctx, db.Pool, log, settings.Storage.DataDir, c.Upkeep) })
+	background.Go(func() { systemd.Report(ctx, log, systemd.Answers(listener.Addr()), portal.PublicURL.String()) })
 
 	log.Info("the portal is ready", "url", portal.PublicURL, "listen", listener.Addr(), "version", cli.Version())
-	return web.Serve(ctx, listener, web.New(ctx, portal), log)
+	return web.Serve(ctx, listener, registry.Measure(web.New(ctx, portal)), log)
 }
 
 // offerSetup prints a link that creates the first admin, while there is none.

@@ -8,16 +8,13 @@ import (
 	"waystone/internal/upkeep"
 )
 
-const (
-	nearlyFull  = 90 // Percent.
-	staleBackup = 48 * time.Hour
-)
+const staleBackup = 48 * time.Hour
 
-// Disks checks the fullest of the disks that hold these paths.
-func (r *Report) Disks(paths ...string) {
-	disk := upkeep.FullestDisk(paths...)
+// Disks checks the fullest of the watched disks.
+func (r *Report) Disks(watched upkeep.Disks, dataDir string) {
+	disk := watched.Fullest(dataDir)
 	switch {
-	case disk.PercentUsed >= nearlyFull:
+	case watched.DiskAlertPercent > 0 && disk.PercentUsed >= watched.DiskAlertPercent:
 		r.warn("disk", disk.String(), "free some space, or lower WAYSTONE_BACKUP_KEEP and WAYSTONE_KEEP_CHAT.")
 	case disk.Path != "":
 		r.ok("disk", "%s", disk)

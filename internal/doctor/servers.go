@@ -13,7 +13,7 @@ import (
 	"waystone/internal/database"
 )
 
-const fixAdvertised = "set that server's WAYSTONE_GAME_PUBLIC_ADDRESS to its public IPv4 address, or a name for it"
+const fixAdvertised = "set that server's WAYSTONE_GAME_ADVERTISE to its public IPv4 address, or a name for it"
 
 // Servers checks each game server's heartbeat, and knocks where it tells players and portals to.
 // A server that advertises no host is looked for at publicHost, as players would.
@@ -66,7 +66,7 @@ func (r *Report) webSocket(ctx context.Context, server servers.Server, patience 
 	conn, err := (&net.Dialer{Timeout: patience}).DialContext(ctx, "tcp", server.WSAddress)
 	if err != nil {
 		r.Fail("websocket", fmt.Sprintf("browsers cannot be passed on to %s: %v", server.ID, err),
-			"set that server's WAYSTONE_WS_LISTEN to an address that the portal can reach.")
+			"set that server's WAYSTONE_WS_LISTEN and WAYSTONE_WS_ADVERTISE to an address that the portal can reach.")
 		return
 	}
 	_ = conn.Close()

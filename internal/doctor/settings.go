@@ -47,22 +47,17 @@ func (r *Report) Settings(ctx context.Context, portal string) {
 	}
 }
 
-// PublicURL checks how browsers reach the portal, and returns the host name they use.
-func (r *Report) PublicURL(publicURL, listen string) string {
-	parsed, err := url.Parse(cmp.Or(publicURL, "http://"+listen))
-	if err != nil {
-		return "" // Settings has reported it.
-	}
-	switch host := parsed.Hostname(); {
-	case isLocal(host):
-		r.ok("address", "%s, which only this machine can reach", parsed)
-	case parsed.Scheme != "https":
-		r.warn("address", fmt.Sprintf("passwords travel to %s unencrypted", parsed),
+// PublicURL checks how browsers reach the portal.
+func (r *Report) PublicURL(publicURL *url.URL) {
+	switch {
+	case isLocal(publicURL.Hostname()):
+		r.ok("address", "%s, which only this machine can reach", publicURL)
+	case publicURL.Scheme != "https":
+		r.warn("address", fmt.Sprintf("passwords travel to %s unencrypted", publicURL),
 			"put Caddy in front (docs/deploying.md) and set WAYSTONE_PUBLIC_URL to the https address.")
 	default:
-		r.ok("address", "%s", parsed)
+		r.ok("address", "%s", publicURL)
 	}
-	return parsed.Hostname()
 }
 
 func isLocal(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }

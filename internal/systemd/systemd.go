@@ -4,6 +4,7 @@ package systemd
 import (
 	"context"
 	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/coreos/go-systemd/v22/daemon"
@@ -12,17 +13,18 @@ import (
 // pingsPerTimeout lets a few checks fail in a row before the process is restarted.
 const pingsPerTimeout = 5
 
-// Report says that the process is ready, feeds the watchdog for as long as alive returns true, and
-// says that it is stopping when ctx ends. alive should notice a hang in this process only: a
-// restart does not cure a missing database.
-func Report(ctx context.Context, log *slog.Logger, alive func() bool) {
+// Report says that the process is ready, with any status for "systemctl status" to show. Until ctx
+// ends it then feeds the watchdog, for as long as alive returns true. alive should notice a hang in
+// this process only: a restart does not cure a missing database.
+func Report(ctx context.Context, log *slog.Logger, alive func() bool, status ...string) {
 	send := func(state string) {
 		if _, err := daemon.SdNotify(false, state); err != nil {
 			log.Warn("cannot reach systemd", "error", err)
 		}
 	}
-	send(daemon.SdNotifyReady)
-	defer send(daemon.SdNotifyStopping)
+	send(daemon.SdNotifyReady + "\nSTATUS=" + strings.Join(status, " "))
+	// Switches the watchdog off, so that the last saves may take their time.
+	defer daemon.SdNotify(false, daemon.SdNotifyStopping) //nolint:errcheck // Whoever listened may be gone.
 
 	timeout, err := daemon.SdWatchdogEnabled(false)
 	if err != nil {

@@ -2,6 +2,7 @@ package upkeep
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"syscall"
@@ -12,6 +13,20 @@ import (
 
 // calmMargin keeps a disk that hovers at the limit from raising alert after alert.
 const calmMargin = 2
+
+// Disks say which disks are watched, and how closely.
+type Disks struct {
+	DiskAlertPercent int      `env:"WAYSTONE_DISK_ALERT_PERCENT" default:"90" help:"Raise an alert when a watched disk is this full. 0: never."`
+	DiskPaths        []string `env:"WAYSTONE_DISK_PATHS" default:"/var/lib/postgresql,/var/backups" help:"Directories whose disks are watched, besides the data directory's. Missing ones are skipped."`
+}
+
+// Validate is kong's hook.
+func (d *Disks) Validate() error {
+	if d.DiskAlertPercent < 0 || d.DiskAlertPercent > 100 {
+		return errors.New("WAYSTONE_DISK_ALERT_PERCENT must be from 0 to 100")
+	}
+	return nil
+}
 
 // Disk is the file system that holds a path.
 type Disk struct {
@@ -24,9 +39,9 @@ func (d Disk) String() string {
 	return fmt.Sprintf("%d%% full at %s, with %.1f GB free", d.PercentUsed, d.Path, float64(d.FreeBytes)/1e9)
 }
 
-// FullestDisk measures as df does, leaving out root's reserve. It skips paths that do not exist.
-func FullestDisk(paths ...string) (fullest Disk) {
-	for _, path := range paths {
+// Fullest measures as df does, leaving out root's reserve.
+func (d *Disks) Fullest(dataDir string) (fullest Disk) {
+	for _, path := range append([]string{dataDir}, d.DiskPaths...) {
 		var stat syscall.Statfs_t
 		if syscall.Statfs(path, &stat) != nil || stat.Blocks == 0 {
 			continue
@@ -40,12 +55,12 @@ func FullestDisk(paths ...string) (fullest Disk) {
 	return fullest
 }
 
-func watchDisks(ctx context.Context, db database.Querier, paths []string, limit int) error {
+func (d *Disks) watchDisks(ctx context.Context, db database.Querier, dataDir string) error {
 	host, err := os.Hostname()
 	if err != nil {
 		return err
 	}
-	return judgeDisk(ctx, db, host, FullestDisk(paths...), limit)
+	return judgeDisk(ctx, db, host, d.Fullest(dataDir), d.DiskAlertPercent)
 }
 
 func judgeDisk(ctx context.Context, db database.Querier, host string, disk Disk, limit int) error {

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"waystone/internal/cli"
+	"waystone/internal/doctor"
+	"waystone/internal/upkeep"
+)
+
+type doctorCommand struct {
+	Storage cli.Storage  `embed:""`
+	Address addressFlags `embed:""`
+	Shelf   shelfFlags   `embed:""`
+	Disks   upkeep.Disks `embed:""`
+
+	Patience time.Duration `default:"3s" positive:"" help:"How long a game server has to answer."`
+}
+
+func (c *doctorCommand) Run(ctx context.Context, log *slog.Logger, streams cli.Streams) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	report := &doctor.Report{Out: streams.Out}
+	report.Settings(ctx, self)
+	var publicHost string
+	if publicURL, err := c.Address.publicURL(); err == nil { // Settings has reported a bad one.
+		report.PublicURL(publicURL)
+		publicHost = publicURL.Hostname()
+	}
+
+	if db, err := c.Storage.Connect(ctx, log); err != nil {
+		report.Fail("database", err.Error(), doctor.FixDatabase)
+	} else {
+		defer db.Close()
+		if report.Database(ctx, db.Pool) {
+			report.Clock(ctx, db.Pool, time.Now)
+			report.Servers(ctx, db.Pool, publicHost, c.Patience)
+		}
+	}
+	report.Disks(c.Disks, c.Storage.DataDir)
+	report.Backups(c.Shelf.shelf(c.Storage))
+
+	fmt.Fprintf(streams.Out, "\nFailures: %d. Warnings: %d.\n", report.Failures, report.Warnings)
+	if report.Failures > 0 {
+		return cli.Exit(1)
+	}
+	return nil
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+)
+
+const (
+	exitRestart = 75 // The game server's, when an admin asks for a restart.
+	crashPause  = 2 * time.Second
+)
+
+// run keeps everything up until ctx ends. The game server stops before the portal does, because
+// browsers hear why through the portal.
+func run(ctx context.Context, botCount int) error {
+	portal, err := startService(ctx, "portal")
+	if portal == nil {
+		return err
+	}
+	defer portal.stop()
+
+	var bots *process
+	defer func() { bots.stop() }()
+	game, err := startService(ctx, "gameserver")
+	if game == nil {
+		return err
+	}
+	defer func() { game.stop() }()
+
+	if botCount > 0 {
+		if bots, err = start("bots", nil, "--portal", portal.status, "--count", strconv.Itoa(botCount)); err != nil {
+			return err
+		}
+	}
+	fmt.Printf("\nWaystone is running at %s\nPress Ctrl-C to stop.\n\n", portal.status)
+
+	for gameExited := game.exited; ; {
+		select {
+		case <-ctx.Done():
+			fmt.Println("\nSaving the players and stopping.")
+			return nil
+		case <-portal.exited:
+			return fmt.Errorf("the portal ended (%s)", portal.ProcessState)
+		case <-gameExited:
+		}
+
+		switch game.ProcessState.ExitCode() {
+		case 0:
+			fmt.Println("The game server was shut down and stays down. The portal runs until Ctrl-C.")
+			gameExited = nil
+			continue
+		case exitRestart:
+			fmt.Println("Restarting the game server.")
+		default:
+			fmt.Printf("The game server crashed (%s). Restarting it.\n", game.ProcessState)
+			time.Sleep(crashPause)
+		}
+		if game, err = startService(ctx, "gameserver"); game == nil {
+			return err
+		}
+		gameExited = game.exited
+	}
+}
