@@ -11,7 +11,10 @@
 // or slice type and any map with string keys can be sent.
 package godot
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // Limits on what is decoded. Everything else is bounded by the packet's size,
 // which the transport caps.
@@ -40,9 +43,9 @@ type Entry struct{ Key, Value any }
 // Get returns the value under a string key, or nil. Of repeated keys the last
 // counts, as in the engine.
 func (d Dictionary) Get(key string) any {
-	for i := len(d) - 1; i >= 0; i-- {
-		if name, ok := d[i].Key.(string); ok && name == key {
-			return d[i].Value
+	for _, entry := range slices.Backward(d) {
+		if name, ok := entry.Key.(string); ok && name == key {
+			return entry.Value
 		}
 	}
 	return nil

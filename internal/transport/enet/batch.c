@@ -17,6 +17,7 @@ batch_host *batch_attach(ENetHost *enet, batch_limits limits) {
   batch_host *host = calloc(1, sizeof *host + enet->peerCount * sizeof(batch_slot));
   if (host == NULL) return NULL;
   host->enet = enet;
+  host->bulk = bulk_create(enet->socket);
   host->limits = limits;
   for (size_t i = 0; i < enet->peerCount; i++) {
     host->slots[i].host = host;
@@ -81,11 +82,15 @@ void batch_send(batch_host *host, const batch_entry *orders, size_t count, const
     }
   }
   host->enet->maximumPacketSize = host->limits.max_packet;
+  bulk_begin(host->bulk);
   enet_host_flush(host->enet);
+  bulk_end();
 }
 
-void batch_disconnect_all(batch_host *host) {
+void batch_detach(batch_host *host) {
   for (size_t i = 0; i < host->enet->peerCount; i++) enet_peer_disconnect_now(&host->enet->peers[i], 0);
+  free(host->bulk);
+  free(host);
 }
 
 typedef struct {
@@ -177,7 +182,9 @@ static void sweep(batch_host *host, inbox *in, bool socket_empty) {
 size_t batch_poll(batch_host *host, batch_entry *reports, size_t max_reports, uint8_t *bytes, size_t max_bytes) {
   // The sweep has room of its own, so that a flood cannot put it off.
   inbox in = {reports, reports + max_reports - max_reports / 16, bytes, bytes + max_bytes};
+  bulk_begin(host->bulk);
   bool socket_empty = drain(host, &in);
+  bulk_end();
   in.end = reports + max_reports;
   if (host->has_new_fault || host->enet->serviceTime - host->swept_at >= SWEEP_INTERVAL_MS) sweep(host, &in, socket_empty);
   return in.next - reports;

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "bulk.h"
+
 enum { ORDER_RELIABLE, ORDER_UNRELIABLE, ORDER_CLOSE };
 
 enum {
@@ -45,6 +47,7 @@ typedef struct {
 
 struct batch_host {
   ENetHost *enet;
+  bulk_socket *bulk;
   batch_limits limits;
   uint32_t swept_at;
   bool has_new_fault;
@@ -54,7 +57,8 @@ struct batch_host {
 batch_host *batch_attach(ENetHost *enet, batch_limits limits);
 void batch_send(batch_host *host, const batch_entry *orders, size_t count, const uint8_t *bytes);
 size_t batch_poll(batch_host *host, batch_entry *reports, size_t max_reports, uint8_t *bytes, size_t max_bytes);
-void batch_disconnect_all(batch_host *host);
+// batch_detach drops every peer and frees what batch_attach made.
+void batch_detach(batch_host *host);
 
 void batch_blame(batch_slot *slot, uint8_t fault);
 int ENET_CALLBACK screen_datagram(ENetHost *enet, ENetEvent *event);

@@ -5,7 +5,6 @@ package enet
 #cgo nocallback batch_poll
 #cgo noescape batch_send
 #cgo nocallback batch_send
-#include <stdlib.h>
 #include "batch.h"
 */
 import "C"
@@ -143,8 +142,7 @@ func (h *host) Close() {
 	for _, p := range h.peers {
 		h.disconnected(p, 0)
 	}
-	C.batch_disconnect_all(h.batch)
+	C.batch_detach(h.batch)
 	h.library.Destroy()
-	C.free(unsafe.Pointer(h.batch))
 	h.batch, h.enet = nil, nil
 }
