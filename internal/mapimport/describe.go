@@ -1,0 +1,157 @@
+package mapimport
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"waystone/internal/sim/world"
+)
+
+const (
+	formatVersion = 1
+	maxMistakes   = 20 // reported at once
+)
+
+// description is a text file once read. Its terrain has no samples yet.
+type description struct {
+	name      string
+	heightmap string
+	byteOrder binary.ByteOrder // nil unless stated
+	terrain   world.Terrain
+	items     []item
+	setOn     map[string]int // the line of each setting
+}
+
+// item is a box, ramp, spawn point or marker.
+type item struct {
+	line       int
+	keyword    string
+	kind, name string // of a marker
+	at, size   world.Point
+	onGround   bool
+	yaw        uint16
+}
+
+// forms shows how each statement is written, for error messages.
+var forms = map[string]string{
+	"waystone-map": "1",
+	"name":         "NAME",
+	"heightmap":    "FILE",
+	"byte-order":   "little|big",
+	"size":         "COLUMNS ROWS",
+	"spacing":      "METRES",
+	"heights":      "LOWEST HIGHEST",
+	"origin":       "X Z",
+	"box":          "at X Y Z size WIDTH HEIGHT DEPTH [yaw DEGREES]",
+	"ramp":         "at X Y Z size WIDTH HEIGHT DEPTH [yaw DEGREES]",
+	"spawn":        "at X Y Z [yaw DEGREES]",
+	"marker":       `KIND "NAME" at X Y Z [yaw DEGREES]`,
+}
+
+func describe(file []byte) (*description, error) {
+	lines, err := splitLines(file)
+	if err != nil {
+		return nil, err
+	}
+	d := &description{terrain: world.Terrain{Cell: world.Metre}, setOn: map[string]int{}}
+	var mistakes []error
+	for i := 0; i < len(lines) && len(mistakes) < maxMistakes; i++ {
+		if err := d.readLine(i+1, splitWords(lines[i])); err != nil {
+			mistakes = append(mistakes, fmt.Errorf("line %d: %w", i+1, err))
+		}
+	}
+	if len(mistakes) > 0 {
+		return nil, errors.Join(mistakes...)
+	}
+	for _, required := range []string{"name", "heights"} {
+		if d.setOn[required] == 0 {
+			mistakes = append(mistakes, missing(required))
+		}
+	}
+	return d, errors.Join(mistakes...)
+}
+
+func missing(keyword string) error {
+	return fmt.Errorf("a line is missing: %s %s", keyword, forms[keyword])
+}
+
+func (d *description) readLine(line int, w *words) error {
+	if len(w.rest) == 0 {
+		return w.err
+	}
+	keyword := strings.ToLower(w.next("a keyword"))
+	switch keyword {
+	case "box", "ramp", "spawn", "marker":
+		d.items = append(d.items, readItem(line, keyword, w))
+	default:
+		if forms[keyword] == "" {
+			return fmt.Errorf("%q is not one of name, heightmap, byte-order, size, spacing, heights, origin, box, ramp, spawn, marker", keyword)
+		}
+		if first := d.setOn[keyword]; first != 0 {
+			return fmt.Errorf("%s was already set on line %d", keyword, first)
+		}
+		d.setOn[keyword] = line
+		d.readSetting(keyword, w)
+	}
+	if len(w.rest) > 0 {
+		w.fail("%q is left over", strings.Join(w.rest, " "))
+	}
+	if w.err != nil {
+		return fmt.Errorf("%w (the form is: %s %s)", w.err, keyword, forms[keyword])
+	}
+	return nil
+}
+
+func (d *description) readSetting(keyword string, w *words) {
+	t := &d.terrain
+	switch keyword {
+	case "waystone-map":
+		if version := w.number("the version"); version != formatVersion {
+			w.fail("the file is in format %g, but this build reads format %d", version, formatVersion)
+		}
+	case "name":
+		d.name = w.text("the name")
+	case "heightmap":
+		d.heightmap = strings.ReplaceAll(w.text("the file"), `\`, "/")
+	case "byte-order":
+		d.byteOrder = binary.BigEndian
+		if !w.skip("big") {
+			d.byteOrder = binary.LittleEndian
+			w.expect("little")
+		}
+	case "size":
+		t.Columns, t.Rows = w.count("the number of columns", 2, world.MaxSamples), w.count("the number of rows", 2, world.MaxSamples)
+	case "spacing":
+		t.Cell = w.length("the spacing", world.MinCell, world.MaxCell)
+	case "heights":
+		t.MinHeight = w.coordinate("the lowest height")
+		t.MaxHeight = w.length("the highest height", t.MinHeight, t.MinHeight+world.MaxHeights)
+	case "origin":
+		t.OriginX, t.OriginZ = w.coordinate("X"), w.coordinate("Z")
+	}
+}
+
+func readItem(line int, keyword string, w *words) item {
+	it := item{line: line, keyword: keyword}
+	if keyword == "marker" {
+		it.kind, it.name = w.next("the kind"), w.next("the name")
+	}
+	w.expect("at")
+	it.at.X = w.coordinate("X")
+	if it.onGround = w.skip("ground"); !it.onGround {
+		it.at.Y = w.coordinate("Y")
+	}
+	it.at.Z = w.coordinate("Z")
+	if keyword == "box" || keyword == "ramp" {
+		w.expect("size")
+		side := func(what string) int { return w.length(what, world.Centimetre, world.MaxSolidSize) }
+		it.size = world.Point{X: side("the width"), Y: side("the height"), Z: side("the depth")}
+	}
+	if w.skip("yaw") {
+		it.yaw = world.Yaw(math.Mod(w.number("the yaw"), 360) * math.Pi / 180)
+	}
+	return it
+}
