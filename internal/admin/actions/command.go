@@ -1,0 +1,69 @@
+// Package actions is what staff do to a player short of a sanction. Each action checks the rank
+// rule and commits with its audit row.
+package actions
+
+import (
+	"context"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"waystone/internal/admin/audit"
+	"waystone/internal/admin/commands"
+	"waystone/internal/admin/servers"
+	"waystone/internal/admin/staff"
+	"waystone/internal/characters"
+	"waystone/internal/database"
+)
+
+// Aim returns the character that a command acts on, with its audit action and detail. The id is
+// zero for a command that acts on nobody.
+func Aim(payload commands.Payload) (characterID int64, action, detail string) {
+	switch p := payload.(type) {
+	case commands.Kick:
+		return p.CharacterID, "character.kick", p.Reason
+	case commands.Message:
+		return p.CharacterID, "character.message", p.Message
+	case commands.MoveToSpawn:
+		return p.CharacterID, "character.move_to_spawn", ""
+	}
+	return 0, "", ""
+}
+
+// Authorize applies the rank rule to a kick, message or moveToSpawn that tx queues, and records it.
+// Staff may aim these at their own characters. An unknown character passes: the server reports that
+// it is not online.
+func Authorize(ctx context.Context, tx pgx.Tx, actor audit.Actor, payload commands.Payload) (staff.Target, error) {
+	characterID, action, detail := Aim(payload)
+	target, err := staff.Character(ctx, tx, characterID)
+	if err != nil && !errors.Is(err, characters.ErrNotFound) {
+		return target, err
+	}
+	if err == nil && target.AccountID != actor.AccountID {
+		if err := target.CheckBelow(actor); err != nil {
+			return target, err
+		}
+	}
+	return target, audit.Record(ctx, tx, actor, target.Event(action, detail))
+}
+
+// Command queues a kick, message or moveToSpawn for whichever server its character is on, and returns
+// it with the character's name. If the character has left, the error is servers.ErrNotOnline.
+func Command(ctx context.Context, db database.Querier, actor audit.Actor, payload commands.Payload) (sent commands.Command, name string, err error) {
+	characterID, _, _ := Aim(payload)
+	err = pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+		target, err := Authorize(ctx, tx, actor, payload)
+		if err != nil {
+			return err
+		}
+		if name = target.Name; name == "" {
+			return characters.ErrNotFound
+		}
+		sent, err = commands.SendToCharacter(ctx, tx, characterID, payload, actor.Name)
+		if errors.Is(err, servers.ErrNotOnline) {
+			return servers.ErrNotOnline.Saying("%s is not online, so nothing was done.", name)
+		}
+		return err
+	})
+	return sent, name, err
+}

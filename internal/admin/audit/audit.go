@@ -1,0 +1,34 @@
+// Package audit is the log of what staff have done. Moderators read it, so nothing in it may hold an
+// email, an address or a secret.
+package audit
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// Channel is notified when an action commits.
+const Channel = "audit_log"
+
+// Event is one staff action.
+type Event struct {
+	Action    string // "subject.verb", such as "account.ban". Filters and exports depend on it.
+	AccountID int64  // The account acted on, if one was.
+	Target    string // What was acted on, in words. Empty means the name of the account.
+	Detail    string
+}
+
+// Record takes a transaction so that an action and its record commit together or not at all.
+func Record(ctx context.Context, tx pgx.Tx, actor Actor, event Event) error {
+	_, err := tx.Exec(ctx, `
+		INSERT INTO audit_log (actor_id, actor, action, account_id, target, detail)
+		VALUES (nullif($1::bigint, 0), $2, $3, nullif($4::bigint, 0), coalesce(nullif($5, ''), account_name($4), ''), $6)
+		RETURNING pg_notify($7, '')`,
+		actor.AccountID, actor.Name, event.Action, event.AccountID, event.Target, event.Detail, Channel)
+	if err != nil {
+		return fmt.Errorf("record %s: %w", event.Action, err)
+	}
+	return nil
+}

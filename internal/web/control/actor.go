@@ -1,0 +1,13 @@
+package control
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"waystone/internal/admin/audit"
+	"waystone/internal/web/edge"
+)
+
+// Actor returns the member of staff, or their API key, that made the request.
+func (r *Room) Actor(c echo.Context) (audit.Actor, error) {
+	return audit.Staff(c.Request().Context(), r.DB, edge.Account(c), edge.KeyName(c))
+}
