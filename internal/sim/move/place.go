@@ -68,3 +68,15 @@ func (r *Rule) footingNear(centre world.Point) (world.Point, bool) {
 	}
 	return centre, false
 }
+
+// Displace moves b by an offset of up to 100 m on each axis, as far as walls, floors and ceilings
+// allow. Its speed is kept.
+func (r *Rule) Displace(b *Body, by world.Point) {
+	bounded := func(length int) int { return max(-100*world.Metre, min(length, 100*world.Metre)) }
+	there := r.roomAt(b.X, b.Y, b.Z)
+	y := max(there.floor.Height, min(b.Y+bounded(by.Y), there.ceiling-r.Height))
+	b.Y, b.OnGround = y, b.OnGround && y == there.floor.Height
+	vx, vz := b.VX, b.VZ
+	r.Travel(b, bounded(by.X), bounded(by.Z))
+	b.VX, b.VZ = vx, vz
+}

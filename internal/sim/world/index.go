@@ -48,9 +48,11 @@ func indexSolids(m *Map) (solidIndex, error) {
 	return index, nil
 }
 
-// SolidsNear returns, in the map's order, at least the solids that cover a body at (x, z), which
-// must be on the map.
+// SolidsNear returns, in the map's order, at least the solids that cover a body at (x, z) on the map.
 func (w *World) SolidsNear(x, z int) []*Solid {
 	column, row := (x-w.Terrain.OriginX)>>w.index.shift, (z-w.Terrain.OriginZ)>>w.index.shift
+	if column < 0 || column >= w.index.columns || row < 0 || row*w.index.columns >= len(w.index.tiles) {
+		return nil
+	}
 	return w.index.tiles[row*w.index.columns+column]
 }

@@ -1,0 +1,105 @@
+package sim
+
+import (
+	"waystone/internal/sim/move"
+	"waystone/internal/sim/packet"
+)
+
+// All in steps.
+const (
+	usualGrace   = 30 // how long the server waits for an input before it moves on without one
+	longestGrace = 90 // the same, just after a stall of its own
+	creditWindow = 30 // credit that lies unused this long is dropped
+	keptCredit   = 2  // one packet's worth
+	maxBacklog   = 30
+	queueSize    = 256
+)
+
+// inputQueue holds the inputs after ran, up to received.
+type inputQueue struct {
+	received, ran uint32
+	ring          [queueSize]move.Input
+}
+
+func (q *inputQueue) length() int { return int(q.received - q.ran) }
+
+// add takes the part of a packet that is new.
+func (q *inputQueue) add(first uint32, inputs []move.Input) {
+	known := int(int32(q.received + 1 - first))
+	if known >= len(inputs) {
+		return
+	}
+	if known < 0 { // The client no longer holds the gap, so waiting for it is useless.
+		q.received, q.ran, known = first-1, first-1, 0
+	}
+	for _, in := range inputs[known:] {
+		q.received++
+		q.ring[q.received%queueSize] = in
+	}
+	if q.length() > packet.MaxInputs+maxBacklog {
+		q.ran = q.received - (packet.MaxInputs + maxBacklog)
+	}
+}
+
+// credit is the time that a player is owed. A step of it pays for running one input, so late inputs
+// run at once and a fast clock gains nothing.
+type credit struct {
+	steps  int
+	least  int  // the lowest that steps has been during this window
+	window int  // how long the window has been open
+	flowed bool // whether inputs ran during it
+	silent bool // whether neutral steps have run since credit was last dropped
+}
+
+// spend grants p some steps and runs what they pay for.
+func (e *Engine) spend(p *Player, steps int) {
+	c, q := &p.credit, &p.inputs
+	// The new steps are added afterwards: on a late tick they pay for inputs that came in time.
+	if c.silent && q.length() > 0 && p.body.OnGround {
+		p.dropCredit(c.steps - keptCredit)
+		c.silent = false
+	}
+	c.steps += steps
+
+	moved := false
+	for ; c.steps > 0 && q.length() > 0; c.steps-- {
+		q.ran++
+		e.run(p, q.ring[q.ran%queueSize])
+		c.flowed, moved = true, true
+	}
+	if q.length() > maxBacklog {
+		q.ran = q.received
+	}
+	for ; c.steps > e.grace/2; c.steps-- { // Nobody hovers by going silent.
+		e.run(p, move.Input{Yaw: p.body.Yaw})
+		c.silent, moved = true, true
+	}
+
+	c.least = min(c.least, c.steps)
+	if c.window++; c.window >= creditWindow && p.body.OnGround {
+		if c.flowed { // Hoarded credit would pay for a burst of speed.
+			p.dropCredit(c.least - keptCredit)
+		}
+		c.least, c.window, c.flowed = c.steps, 0, false
+	}
+	if moved && p.told.misleads(p, e.rule) {
+		e.publish(p)
+	}
+}
+
+func (p *Player) dropCredit(steps int) {
+	if steps > 0 {
+		p.credit.steps -= steps
+		p.credit.least = min(p.credit.least, p.credit.steps)
+		p.told.age = refreshSteps // Observers have reckoned on those steps being run.
+	}
+}
+
+func (e *Engine) run(p *Player, in move.Input) {
+	p.body.Yaw, p.wish = in.Yaw, e.rule.Wish(in)
+	e.rule.Advance(&p.body, p.wish, in.Jump)
+	if p.body.AtRest() {
+		p.wish = move.Wish{} // Pushing at a wall looks like standing.
+	}
+	p.told.reckon(e.rule)
+}

@@ -1,0 +1,209 @@
+// Package sim is the server's tick engine: it runs players' inputs through the movement rule and
+// decides what each of them is told. It has no socket, database or clock. One goroutine owns an
+// Engine, and on each tick calls Input for every packet waiting, then Tick, Rosters and Snapshots.
+package sim
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"waystone/internal/sim/move"
+	"waystone/internal/sim/packet"
+	"waystone/internal/sim/world"
+)
+
+const (
+	// TickInterval is how often Tick should be called.
+	TickInterval = time.Second / move.StepsPerSecond
+	// MaxPlayers is the most that an engine can be made to hold.
+	MaxPlayers = 30_000
+	// MinSnapshotBytes and MaxSnapshotBytes bound a snapshot's budget. The largest, with the call's
+	// header, still fits ENet's default MTU.
+	MinSnapshotBytes, MaxSnapshotBytes = 200, 1300
+
+	stepsPerSnapshot = 3
+	longestTick      = 3 * time.Second // bounds the work that follows a suspended process
+)
+
+// ErrFull is returned by Join when every place is taken.
+var ErrFull = errors.New("the world is full")
+
+// Config sizes an Engine.
+type Config struct {
+	MaxPlayers    int
+	SnapshotBytes int     // the budget of one snapshot; 600 if zero
+	ViewRange     float64 // how far players see one another, in metres; 100 if zero
+	// FirstCount is where the step, input and snapshot counters start, so tests can reach a wrap.
+	FirstCount uint32
+}
+
+// Engine is the running world.
+type Engine struct {
+	rule   *move.Rule
+	config Config
+
+	step       int
+	unspent    time.Duration // time not yet turned into steps, times StepsPerSecond
+	grace      int           // the most credit a player may save, in half steps
+	overloaded bool
+
+	players   []*Player
+	joins     int
+	lastID    uint16
+	idsInUse  bitset
+	freeSlots []uint16
+	bySlot    []*Player
+	// What observers read about an entity is kept apart from its Player, to stay in the cache.
+	spots   []spot
+	records [][packet.RecordBytes]byte
+
+	grid   grid
+	roster roster
+
+	// Scratch space, so that a tick allocates nothing.
+	parsed     packet.Input
+	candidates []candidate
+	chosen     bitset
+	out        []byte
+}
+
+// New returns an empty world.
+func New(rule *move.Rule, config Config) (*Engine, error) {
+	config.SnapshotBytes = cmp.Or(config.SnapshotBytes, 600)
+	config.ViewRange = cmp.Or(config.ViewRange, 100)
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	n := config.MaxPlayers
+	e := &Engine{
+		rule: rule, config: config, step: int(config.FirstCount), grace: 2 * usualGrace,
+		unspent:  time.Second / 2, // Starting mid-step keeps a little timer jitter from changing the count.
+		idsInUse: newBitset(1 << 16), bySlot: make([]*Player, n),
+		spots: make([]spot, n), records: make([][packet.RecordBytes]byte, n),
+		grid:       grid{members: make([]member, n), stale: true},
+		parsed:     packet.Input{Inputs: make([]move.Input, 0, packet.MaxInputs)},
+		candidates: make([]candidate, n+1), chosen: newBitset(n), out: make([]byte, 0, MaxSnapshotBytes),
+	}
+	for slot := n - 1; slot >= 0; slot-- {
+		e.freeSlots = append(e.freeSlots, uint16(slot))
+	}
+	return e, nil
+}
+
+func (c Config) check() error {
+	switch {
+	case c.MaxPlayers < 1 || c.MaxPlayers > MaxPlayers:
+		return fmt.Errorf("the most players must be from 1 to %d", MaxPlayers)
+	case c.SnapshotBytes < MinSnapshotBytes || c.SnapshotBytes > MaxSnapshotBytes:
+		return fmt.Errorf("the snapshot budget must be from %d to %d bytes", MinSnapshotBytes, MaxSnapshotBytes)
+	case !(c.ViewRange >= 1 && c.ViewRange <= 400):
+		return errors.New("the view range must be from 1 to 400 m")
+	}
+	return nil
+}
+
+// Rule returns the movement rule, and through it the map.
+func (e *Engine) Rule() *move.Rule { return e.rule }
+
+// Step returns the engine's clock, as snapshots carry it.
+func (e *Engine) Step() uint32 { return uint32(e.step) }
+
+// Players returns everyone in the world. The slice is good until the next Join or Leave.
+func (e *Engine) Players() []*Player { return e.players }
+
+// SetOverloaded switches the saving mode: distant players are sent twice a second at most, and a
+// player with nothing changing nearby gets every other snapshot. The simulation is not affected.
+func (e *Engine) SetOverloaded(overloaded bool) { e.overloaded = overloaded }
+
+// Join adds a player. Get body from the rule's Place or Spawn, or from another Player.
+func (e *Engine) Join(profile packet.Profile, body move.Body) (*Player, error) {
+	if len(e.freeSlots) == 0 {
+		return nil, ErrFull
+	}
+	if len(profile.Name) > packet.MaxNameBytes {
+		return nil, fmt.Errorf("a name is at most %d bytes", packet.MaxNameBytes)
+	}
+	p := &Player{profile: profile, body: body, id: e.newID(), slot: e.freeSlots[len(e.freeSlots)-1]}
+	e.freeSlots = e.freeSlots[:len(e.freeSlots)-1]
+	p.inputs.received, p.inputs.ran = e.config.FirstCount, e.config.FirstCount
+	p.view.open(e)
+	e.joins++
+	e.bySlot[p.slot] = p
+	e.players = append(e.players, p)
+	e.grid.stale = true
+	e.publish(p)
+	e.roster.joined(p)
+	return p, nil
+}
+
+// newID goes round all the ids before it reuses one, so a late packet never names the wrong player.
+func (e *Engine) newID() uint16 {
+	for e.lastID++; e.lastID == 0 || e.idsInUse.has(e.lastID); {
+		e.lastID++
+	}
+	e.idsInUse.set(e.lastID)
+	return e.lastID
+}
+
+// Leave removes a player, who keeps their last Body. Leaving twice does nothing. It must not be
+// called while ranging over Rosters, Snapshots or Players.
+func (e *Engine) Leave(p *Player) {
+	if !e.holds(p) {
+		return
+	}
+	e.players = slices.DeleteFunc(e.players, func(other *Player) bool { return other == p })
+	for _, observer := range e.players {
+		observer.view.forget(p)
+	}
+	e.bySlot[p.slot] = nil
+	e.freeSlots = append(e.freeSlots, p.slot)
+	e.idsInUse.clear(p.id)
+	e.grid.stale = true
+	e.roster.left(p)
+}
+
+func (e *Engine) holds(p *Player) bool { return e.bySlot[p.slot] == p }
+
+// Input takes the payload of an input call. The only error is packet.ErrMalformed.
+func (e *Engine) Input(p *Player, payload []byte) error {
+	if err := e.parsed.Parse(payload); err != nil {
+		return err
+	}
+	p.view.acknowledge(e.parsed.Acks)
+	p.inputs.add(e.parsed.First, e.parsed.Inputs)
+	return nil
+}
+
+// Tick grants everyone the time since the last Tick, runs the inputs that this pays for, and
+// returns how many steps passed. Read the socket first, above all on a late tick.
+func (e *Engine) Tick(elapsed time.Duration) int {
+	e.unspent += max(0, min(elapsed, longestTick)) * move.StepsPerSecond
+	steps := int(e.unspent / time.Second)
+	e.unspent %= time.Second
+	if steps == 0 {
+		return 0
+	}
+	e.grid.stale = e.grid.stale || e.step/gridSteps != (e.step+steps)/gridSteps
+	e.step += steps
+	// The stall was the server's fault, so it must not count as the players' silence.
+	e.grace = max(2*usualGrace, min(e.grace-1+2*(steps-1), 2*longestGrace))
+	for _, p := range e.players {
+		e.spend(p, steps)
+	}
+	return steps
+}
+
+// Near appends to found the players within radius metres of centre.
+func (e *Engine) Near(found []*Player, centre world.Point, radius float64) []*Player {
+	reach := min(world.Units(radius), world.Limit)
+	for _, p := range e.players {
+		dx, dy, dz := p.body.X-centre.X, p.body.Y-centre.Y, p.body.Z-centre.Z
+		if dx*dx+dy*dy+dz*dz <= reach*reach {
+			found = append(found, p)
+		}
+	}
+	return found
+}

@@ -1,0 +1,63 @@
+package sim
+
+import (
+	"waystone/internal/sim/move"
+	"waystone/internal/sim/packet"
+	"waystone/internal/sim/world"
+)
+
+// Player is one body in an Engine, and one observer of the others.
+type Player struct {
+	// Owner is the caller's, for finding its session from a Player.
+	Owner any
+
+	id, slot  uint16
+	teleports uint8
+	hasRoster bool
+	body      move.Body
+	wish      move.Wish
+	credit    credit
+	told      told
+	inputs    inputQueue
+	view      view
+	profile   packet.Profile
+}
+
+// ID is the entity id under which snapshots and rosters name the player.
+func (p *Player) ID() uint16 { return p.id }
+
+// Profile is what the player joined with.
+func (p *Player) Profile() packet.Profile { return p.profile }
+
+// Body is the player's newest state.
+func (p *Player) Body() move.Body { return p.body }
+
+// LastInput is the sequence number of the newest input run or skipped.
+func (p *Player) LastInput() uint32 { return p.inputs.ran }
+
+// LimitSnapshots lowers the player's snapshot budget, for a peer with a small MTU.
+func (p *Player) LimitSnapshots(bytes int) {
+	p.view.budget = max(MinSnapshotBytes, min(bytes, p.view.budget))
+}
+
+// Teleport puts p at the free spot nearest to, standing still. Every client snaps rather than glides.
+func (e *Engine) Teleport(p *Player, to world.Point, yaw uint16) {
+	if !e.holds(p) {
+		return
+	}
+	p.body, p.wish = e.rule.Place(to, yaw), move.Wish{}
+	p.teleports++
+	p.view.lookAgain = true
+	e.grid.stale = true
+	e.publish(p)
+}
+
+// Displace shoves p by an offset of up to 100 m on each axis. Walls, floors and ceilings stop it,
+// and clients glide to the new place.
+func (e *Engine) Displace(p *Player, by world.Point) {
+	if !e.holds(p) {
+		return
+	}
+	e.rule.Displace(&p.body, by)
+	e.publish(p)
+}

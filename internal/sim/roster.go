@@ -1,0 +1,94 @@
+package sim
+
+import (
+	"iter"
+	"slices"
+
+	"waystone/internal/sim/packet"
+)
+
+const (
+	rosterChunkBytes = 1200
+	rosterSteps      = 6 // changes are gathered this long, so a rush of joins shares packets
+	newcomersPerTick = 4 // each is sent the whole list
+)
+
+// roster tells everyone who is in the world.
+type roster struct {
+	changes   []byte // entries not yet sent
+	sentAt    int
+	newcomers []*Player
+	everyone  []byte // scratch
+}
+
+func (r *roster) joined(p *Player) {
+	r.changes = p.appendEntry(r.changes)
+	r.newcomers = append(r.newcomers, p)
+}
+
+func (r *roster) left(p *Player) {
+	r.changes = packet.AppendGone(r.changes, p.id)
+	r.newcomers = slices.DeleteFunc(r.newcomers, func(other *Player) bool { return other == p })
+}
+
+func (p *Player) appendEntry(b []byte) []byte {
+	entry := packet.Entry{ID: p.id, Kind: packet.Player, Profile: p.profile}
+	return entry.Append(b)
+}
+
+// Rosters yields the chunks to send reliably: everyone in the world to those who have just joined,
+// and who came and went to the rest. A chunk is good until the next is yielded. Range to the end.
+func (e *Engine) Rosters() iter.Seq2[*Player, []byte] {
+	return func(yield func(*Player, []byte) bool) {
+		if e.yieldChanges(yield) {
+			e.yieldWholeLists(yield)
+		}
+	}
+}
+
+func (e *Engine) yieldChanges(yield func(*Player, []byte) bool) bool {
+	r := &e.roster
+	if len(r.changes) == 0 || e.step-r.sentAt < rosterSteps {
+		return true
+	}
+	for _, p := range e.players {
+		if p.hasRoster && !yieldChunks(p, r.changes, yield) {
+			return false
+		}
+	}
+	r.changes, r.sentAt = r.changes[:0], e.step
+	return true
+}
+
+func (e *Engine) yieldWholeLists(yield func(*Player, []byte) bool) {
+	r := &e.roster
+	served := min(len(r.newcomers), newcomersPerTick)
+	if served == 0 {
+		return
+	}
+	r.everyone = r.everyone[:0]
+	for _, p := range e.players {
+		r.everyone = p.appendEntry(r.everyone)
+	}
+	for _, p := range r.newcomers[:served] {
+		if !yieldChunks(p, r.everyone, yield) {
+			return
+		}
+		p.hasRoster = true
+	}
+	r.newcomers = slices.Delete(r.newcomers, 0, served)
+}
+
+func yieldChunks(p *Player, entries []byte, yield func(*Player, []byte) bool) bool {
+	for len(entries) > 0 {
+		size := 0
+		for size < len(entries) && size+int(entries[size]) <= rosterChunkBytes {
+			size += int(entries[size])
+		}
+		if !yield(p, entries[:size]) {
+			return false
+		}
+		entries = entries[size:]
+	}
+	return true
+}
