@@ -123,8 +123,8 @@ func (e *Engine) Join(profile packet.Profile, body move.Body) (*Player, error) {
 	if len(e.freeSlots) == 0 {
 		return nil, ErrFull
 	}
-	if len(profile.Name) > packet.MaxNameBytes {
-		return nil, fmt.Errorf("a name is at most %d bytes", packet.MaxNameBytes)
+	if err := checkProfile(profile); err != nil {
+		return nil, err
 	}
 	p := &Player{profile: profile, body: body, id: e.newID(), slot: e.freeSlots[len(e.freeSlots)-1]}
 	e.freeSlots = e.freeSlots[:len(e.freeSlots)-1]

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"fmt"
+
 	"waystone/internal/sim/move"
 	"waystone/internal/sim/packet"
 	"waystone/internal/sim/world"
@@ -38,6 +40,23 @@ func (p *Player) LastInput() uint32 { return p.inputs.ran }
 // LimitSnapshots lowers the player's snapshot budget, for a peer with a small MTU.
 func (p *Player) LimitSnapshots(bytes int) {
 	p.view.budget = max(MinSnapshotBytes, min(bytes, p.view.budget))
+}
+
+// SetProfile changes p's name or colour in everyone's roster.
+func (e *Engine) SetProfile(p *Player, profile packet.Profile) error {
+	if err := checkProfile(profile); err != nil || !e.holds(p) {
+		return err
+	}
+	p.profile = profile
+	e.roster.changes = p.appendEntry(e.roster.changes)
+	return nil
+}
+
+func checkProfile(profile packet.Profile) error {
+	if len(profile.Name) > packet.MaxNameBytes {
+		return fmt.Errorf("a name is at most %d bytes", packet.MaxNameBytes)
+	}
+	return nil
 }
 
 // Teleport puts p at the free spot nearest to, standing still. Every client snaps rather than glides.

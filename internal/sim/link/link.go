@@ -59,7 +59,7 @@ type flight struct {
 
 // New returns a link whose every choice follows from the seed.
 func New(conditions Conditions, seed uint64) *Link {
-	return &Link{Conditions: conditions, random: rand.New(rand.NewPCG(seed, 0))} //nolint:gosec // It must repeat.
+	return &Link{Conditions: conditions, random: rand.New(rand.NewPCG(seed, 0))}
 }
 
 // Send puts a copy of payload on the link.
