@@ -12,6 +12,7 @@ func program() cli.Program {
 		Commands: &struct {
 			Serve     serveCommand     `cmd:"" help:"Serve the pages and the API."`
 			User      userCommand      `cmd:"" help:"Manage accounts, also when nobody can sign in."`
+			Command   serverCommands   `cmd:"" help:"Send a command to a game server, and wait for the outcome."`
 			Doctor    doctorCommand    `cmd:"" help:"Check the installation, and say how to fix what is wrong."`
 			Backup    backupCommand    `cmd:"" help:"Copy the whole database to a file, while the game runs."`
 			Restore   restoreCommand   `cmd:"" help:"Replace the database with a backup."`

@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"waystone/internal/accounts"
+	"waystone/internal/admin/operate"
+	"waystone/internal/admin/webhook"
 	"waystone/internal/cli"
 	"waystone/internal/metrics"
 	"waystone/internal/systemd"
@@ -77,6 +79,7 @@ func (c *serveCommand) Run(ctx context.Context, log *slog.Logger, streams cli.St
 		}
 		background.Go(func() { courier.Deliver(ctx) })
 	}
+	background.Go(func() { operate.Watch(ctx, db.Pool, log, webhook.New(db.Pool, portal.Webhook, portal.PublicURL)) })
 	background.Go(func() { upkeep.Run(ctx, db.Pool, log, settings.Storage.DataDir, c.Upkeep) })
 	background.Go(func() { systemd.Report(ctx, log, systemd.Answers(listener.Addr()), portal.PublicURL.String()) })
 

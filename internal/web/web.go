@@ -11,6 +11,7 @@ import (
 	"waystone/internal/web/api"
 	"waystone/internal/web/control"
 	"waystone/internal/web/edge"
+	"waystone/internal/web/operations"
 	"waystone/internal/web/site"
 	"waystone/static"
 )
@@ -41,6 +42,7 @@ func New(ctx context.Context, portal *edge.Portal) *echo.Echo {
 	api.Register(routes, portal)
 
 	room := control.NewRoom(routes, portal)
+	operations.Register(room)
 	go room.Hub.Run(ctx)
 	return e
 }

@@ -15,6 +15,7 @@ var icons = map[string]string{
 	"bolt":   "M13 3L5 13.5h6L10.5 21L19 10h-6z",
 	"chat":   "M4 5h16v11H11l-4.5 4v-4H4zM8 9h8M8 12h5",
 	"flag":   "M6 21V4h13l-3 4.5l3 4.5H6",
+	"frame":  "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
 	"gauge":  "M5 19a9 9 0 1 1 14 0zM12 14l4-5",
 	"globe":  "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0h18M12 3q-8 9 0 18q8-9 0-18",
 	"list":   "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
@@ -50,7 +51,7 @@ func Icon(name string) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(icons[name]).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/control/icons.templ`, Line: 21, Col: 79}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/control/icons.templ`, Line: 22, Col: 79}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

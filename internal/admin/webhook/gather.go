@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -29,7 +30,7 @@ func (w *Webhook) Gather(ctx context.Context) error {
 		w.watchingSince = time.Time{}
 		return fmt.Errorf("watch the servers: %w", err)
 	}
-	return w.gatherAlerts(ctx)
+	return errors.Join(w.gatherAlerts(ctx), w.gatherReports(ctx))
 }
 
 // gatherServers gives a silent server its full time from when this portal could see the database
@@ -96,6 +97,24 @@ func (w *Webhook) gatherAlerts(ctx context.Context) error {
 		if e.Resolved {
 			all[i].text = "✅ Resolved: " + quoted(e.Message)
 		}
+	}
+	return queue(ctx, w.pool, all...)
+}
+
+func (w *Webhook) gatherReports(ctx context.Context) error {
+	const newest = 1000 // Spares reading the whole table each second.
+	type report struct{ Key, Name, Reason string }
+	reports, err := database.All[report](ctx, w.pool, `
+		SELECT 'report ' || r.id AS key, c.name, r.reason
+		FROM (SELECT * FROM reports ORDER BY id DESC LIMIT $2) r JOIN characters c ON c.id = r.character_id
+		WHERE r.created_at > now() - $1::interval AND NOT EXISTS (SELECT FROM webhook_messages WHERE key = 'report ' || r.id)
+		ORDER BY r.id`, lookBack, newest)
+	if err != nil {
+		return fmt.Errorf("look for reports: %w", err)
+	}
+	all := make([]news, len(reports))
+	for i, r := range reports {
+		all[i] = news{r.Key, fmt.Sprintf("🚩 %s was reported: %s %s", quoted(r.Name), quoted(r.Reason), w.publicURL.JoinPath("/admin/reports"))}
 	}
 	return queue(ctx, w.pool, all...)
 }

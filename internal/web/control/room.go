@@ -4,6 +4,7 @@ package control
 import (
 	"net/http"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"waystone/internal/accounts"
@@ -11,6 +12,7 @@ import (
 	"waystone/internal/web/edge"
 	"waystone/internal/web/live"
 	"waystone/templates"
+	view "waystone/templates/control"
 )
 
 // Room is the portal as staff handlers see it. Register every page and API call for staff on
@@ -46,6 +48,12 @@ func (r *Room) stream(c echo.Context) error {
 		return c.Blob(http.StatusOK, live.ContentType, live.Dismissal)
 	}
 	return err
+}
+
+// Part returns a live topic as it stands, in the element that keeps it up to date.
+func (r *Room) Part(c echo.Context, topic string) (templ.Component, error) {
+	content, err := r.Hub.Read(c.Request().Context(), topic, edge.Account(c).Role)
+	return view.LivePart(topic, content), err
 }
 
 // Toast answers an action with a message that fades. Without htmx it leads to path and shows it there.

@@ -4,6 +4,7 @@ package live
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 	"maps"
 	"slices"
@@ -33,6 +34,12 @@ type View func(rank accounts.Role) templ.Component
 // Same returns the View that shows every rank the same thing.
 func Same(component templ.Component) View {
 	return func(accounts.Role) templ.Component { return component }
+}
+
+// JSON returns the View of a topic that a script reads.
+func JSON(value any) (View, error) {
+	encoded, err := json.Marshal(value)
+	return Same(templ.Raw(string(encoded))), err
 }
 
 // Topic is a part of a page that changes by itself. Pages ask for "name" or "name:argument".
@@ -92,6 +99,28 @@ func (h *Hub) Run(ctx context.Context) {
 	repeat(ctx, h.recheck, recheckEvery, func() { h.dismissLapsed(ctx) })
 	close(h.closed)
 	listening.Wait()
+}
+
+// Read reads a topic now, for a page that is about to be sent.
+func (h *Hub) Read(ctx context.Context, key string, rank accounts.Role) (templ.Component, error) {
+	if !h.offers(key, rank) {
+		return nil, ErrNoTopic
+	}
+	name, argument, _ := strings.Cut(key, ":")
+	view, err := h.topics[name].Read(ctx, argument)
+	if err != nil {
+		return nil, err
+	}
+	return view(rank), nil
+}
+
+// Refresh has this portal read a topic again, after a change that no notification tells of.
+func (h *Hub) Refresh(key string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if f := h.feeds[key]; f != nil {
+		signal(f.stale)
+	}
 }
 
 func (h *Hub) wake(channel, _ string) {

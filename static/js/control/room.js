@@ -1,6 +1,7 @@
 // What every page of the control room does.
 
 import { askFirst } from "./ask.js";
+import { clearWhenSent } from "./clear.js";
 import { keepLive } from "./live.js";
 import { sendOnce } from "./once.js";
 import { runSheet } from "./sheet.js";
@@ -8,6 +9,7 @@ import { toast } from "./toast.js";
 
 askFirst();
 sendOnce();
+clearWhenSent();
 runSheet();
 // By then the page's own modules are listening for their feeds.
 document.addEventListener("DOMContentLoaded", keepLive);

@@ -1,0 +1,115 @@
+package operations
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"waystone/internal/accounts"
+	"waystone/internal/admin/audit"
+	"waystone/internal/admin/commands"
+	"waystone/internal/admin/operate"
+	"waystone/internal/admin/servers"
+	"waystone/internal/web/control"
+	"waystone/internal/web/edge"
+	"waystone/internal/web/live"
+	"waystone/templates"
+	view "waystone/templates/operations"
+)
+
+const (
+	commandsShown = 12
+	pagePatience  = 3 * time.Second // After this the list of commands has to tell the outcome.
+)
+
+func (o *operations) addCommands() {
+	o.Hub.Add(live.Topic{Name: "commands", WakeOn: []string{commands.Channel}, Every: 30 * time.Second, Read: o.readCommands})
+
+	o.Moderator.POST("/admin/broadcast", o.byActor(o.broadcast))
+	o.Admin.POST("/admin/state", o.byActor(o.setState))
+	o.Admin.GET("/admin/shutdown", o.shutdownSheet)
+	o.Admin.POST("/admin/shutdown", o.byActor(o.shutDown))
+	o.Admin.POST("/admin/commands/:id/cancel", o.byActor(o.cancel))
+
+	o.Moderator.POST("/api/v1/admin/commands", o.byActor(o.sendCommand))
+	o.Moderator.GET("/api/v1/admin/commands", o.listCommands)
+	o.Moderator.GET("/api/v1/admin/commands/:id", o.showCommand)
+	o.Admin.POST("/api/v1/admin/commands/:id/cancel", o.byActor(o.cancel))
+}
+
+func (o *operations) readCommands(ctx context.Context, _ string) (live.View, error) {
+	recent, err := operate.Log(ctx, o.DB, commandsShown)
+	return func(rank accounts.Role) templ.Component { return view.Commands(recent, rank) }, err
+}
+
+func (o *operations) broadcast(c echo.Context, actor audit.Actor) error {
+	return o.command(c, actor, commands.Broadcast{Message: c.FormValue("message")})
+}
+
+func (o *operations) setState(c echo.Context, actor audit.Actor) error {
+	return o.command(c, actor, commands.SetState{State: servers.State(c.FormValue("state"))})
+}
+
+func (o *operations) shutdownSheet(c echo.Context) error {
+	form := edge.Form(c)
+	form.Values.Set("delay_seconds", "60")
+	return o.Render(c, view.ShutdownSheet(form))
+}
+
+func (o *operations) shutDown(c echo.Context, actor audit.Actor) error {
+	form, err := control.Bind[struct {
+		DelaySeconds int    `form:"delay_seconds"`
+		Reason       string `form:"reason"`
+		Restart      bool   `form:"restart"`
+		WhenEmpty    bool   `form:"when_empty"`
+	}](c)
+	if err != nil {
+		return err
+	}
+	return o.command(c, actor, commands.Shutdown(form))
+}
+
+// command sends a form's command, and answers with what the servers made of it.
+func (o *operations) command(c echo.Context, actor audit.Actor, payload commands.Payload) error {
+	ctx := c.Request().Context()
+	sent, err := operate.Command(ctx, o.DB, actor, cmp.Or(c.FormValue("server_id"), operate.EveryServer), payload)
+	if err != nil {
+		return err
+	}
+	// The command is committed by now, so failing to read its outcome must not invite a second try.
+	if outcomes, err := operate.Outcomes(ctx, o.DB, sent, pagePatience); err == nil {
+		sent = outcomes
+	}
+	tone, sentences := templates.Good, make([]string, len(sent))
+	for i, command := range sent {
+		switch {
+		case command.Status == commands.Failed, command.Status == commands.Expired:
+			tone = templates.Bad
+		case !operate.Answered(command) && tone == templates.Good:
+			tone = templates.Warn
+		}
+		sentences[i] = fmt.Sprintf("%s: %s.", command.ServerID, strings.TrimSuffix(cmp.Or(command.Result, "no answer yet"), "."))
+	}
+	return o.Toast(c, dashboardPath, tone, strings.Join(sentences, " "))
+}
+
+func (o *operations) cancel(c echo.Context, actor audit.Actor) error {
+	id, err := edge.ID(c)
+	if err != nil {
+		return err
+	}
+	cancelled, err := operate.Cancel(c.Request().Context(), o.DB, actor, id)
+	if err != nil {
+		return err
+	}
+	if edge.IsAPI(c) {
+		return c.JSON(http.StatusOK, cancelled)
+	}
+	return o.Toast(c, dashboardPath, templates.Good, "Called off.")
+}

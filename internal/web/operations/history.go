@@ -1,0 +1,90 @@
+package operations
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"waystone/internal/admin/servers"
+	"waystone/internal/problem"
+	"waystone/internal/web/live"
+)
+
+const chartPoints = 168
+
+var (
+	spans      = map[string]time.Duration{"hour": time.Hour, "day": 24 * time.Hour, "week": 7 * 24 * time.Hour}
+	errBadSpan = problem.InField("span", "The span is hour, day or week.")
+)
+
+func (o *operations) addHistory() {
+	o.Hub.Add(live.Topic{Name: "history", Every: servers.SampleInterval / 2, Read: o.readHistory})
+	o.Moderator.GET("/api/v1/admin/servers/:server_id/history", o.showHistory)
+}
+
+// chart is columns of equal length, as uPlot takes them. A null is a gap.
+type chart struct {
+	At      []int64     `json:"at"`
+	Servers []chartLine `json:"servers"`
+}
+
+type chartLine struct {
+	ID        string     `json:"id"`
+	Players   []*int     `json:"players"`
+	TickP99MS []*float64 `json:"tick_p99_ms"`
+}
+
+func (o *operations) readHistory(ctx context.Context, span string) (live.View, error) {
+	if spans[span] == 0 {
+		return nil, errBadSpan
+	}
+	ids, err := o.serverIDs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A transaction stops now(), so every server's samples fall on the same times.
+	tx, err := o.DB.Begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = tx.Rollback(ctx) }()
+
+	drawn := chart{At: []int64{}, Servers: []chartLine{}}
+	for _, id := range ids {
+		samples, err := servers.History(ctx, tx, id, spans[span], chartPoints)
+		if err != nil {
+			return nil, err
+		}
+		line := chartLine{ID: id}
+		drawn.At = drawn.At[:0]
+		for _, sample := range samples {
+			if tick := sample.TickP99MS; tick != nil {
+				*tick = math.Round(*tick*100) / 100
+			}
+			drawn.At = append(drawn.At, sample.At.Unix())
+			line.Players, line.TickP99MS = append(line.Players, sample.Players), append(line.TickP99MS, sample.TickP99MS)
+		}
+		drawn.Servers = append(drawn.Servers, line)
+	}
+	return live.JSON(drawn)
+}
+
+func (o *operations) showHistory(c echo.Context) error {
+	ctx, span := c.Request().Context(), spans[cmp.Or(c.QueryParam("span"), "hour")]
+	if span == 0 {
+		return errBadSpan
+	}
+	server, err := servers.Find(ctx, o.DB, c.Param("server_id"))
+	if err != nil {
+		return err
+	}
+	samples, err := servers.History(ctx, o.DB, server.ID, span, chartPoints)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, echo.Map{"samples": samples})
+}

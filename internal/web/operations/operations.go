@@ -1,0 +1,39 @@
+// Package operations is the control room's pages and API for servers and the world.
+package operations
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"waystone/internal/admin/atlas"
+	"waystone/internal/admin/audit"
+	"waystone/internal/admin/webhook"
+	"waystone/internal/web/control"
+)
+
+type operations struct {
+	*control.Room
+	atlas   atlas.Atlas
+	webhook *webhook.Webhook
+}
+
+// Register adds the pages, their live topics and the API.
+func Register(room *control.Room) {
+	o := &operations{Room: room, webhook: webhook.New(room.DB, room.Webhook, room.PublicURL)}
+	o.addDashboard()
+	o.addCommands()
+	o.addHistory()
+	o.addMap()
+	o.addWorld()
+	o.addAutomation()
+}
+
+// byActor gives a handler the member of staff that it acts for.
+func (o *operations) byActor(handle func(echo.Context, audit.Actor) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		actor, err := o.Actor(c)
+		if err != nil {
+			return err
+		}
+		return handle(c, actor)
+	}
+}

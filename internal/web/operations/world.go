@@ -1,0 +1,162 @@
+package operations
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"waystone/internal/accounts"
+	"waystone/internal/admin/audit"
+	"waystone/internal/admin/operate"
+	"waystone/internal/admin/schedules"
+	"waystone/internal/problem"
+	"waystone/internal/settings"
+	"waystone/internal/web/control"
+	"waystone/internal/web/edge"
+	"waystone/internal/web/live"
+	"waystone/templates"
+	view "waystone/templates/operations"
+)
+
+const worldPath = "/admin/world"
+
+func (o *operations) addWorld() {
+	o.Hub.Add(live.Topic{
+		Name: "schedules", Rank: accounts.Admin, WakeOn: []string{schedules.Channel}, Every: time.Second, Read: o.readSchedules,
+	})
+
+	o.Admin.GET(worldPath, o.worldPage)
+	o.Admin.POST("/admin/world/motd", o.byActor(o.saveMotd))
+	o.Admin.POST("/admin/world/schedules", o.byActor(o.addSchedule))
+	o.Admin.POST("/admin/world/schedules/:id/delete", o.byActor(o.deleteSchedule))
+
+	o.Admin.GET("/api/v1/admin/motd", o.showMotd)
+	o.Admin.PUT("/api/v1/admin/motd", o.byActor(o.putMotd))
+	o.Admin.GET("/api/v1/admin/schedules", o.listSchedules)
+	o.Admin.POST("/api/v1/admin/schedules", o.byActor(o.createSchedule))
+	o.Admin.DELETE("/api/v1/admin/schedules/:id", o.byActor(o.deleteSchedule))
+}
+
+func (o *operations) readSchedules(ctx context.Context, _ string) (live.View, error) {
+	all, err := schedules.List(ctx, o.DB)
+	return live.Same(view.Schedules(all)), err
+}
+
+func (o *operations) world(c echo.Context) (world view.World, err error) {
+	ctx := c.Request().Context()
+	current, err := settings.Load(ctx, o.DB)
+	if err != nil {
+		return world, err
+	}
+	world.Motd.Values = url.Values{"message_of_the_day": {current.MessageOfTheDay}}
+	world.Schedule.Values = url.Values{"delay_seconds": {"300"}, "every_minutes": {"30"}}
+	if world.ServerIDs, err = o.serverIDs(ctx); err != nil {
+		return world, err
+	}
+	world.Schedules, err = o.Part(c, "schedules")
+	return world, err
+}
+
+func (o *operations) worldPage(c echo.Context) error {
+	world, err := o.world(c)
+	if err != nil {
+		return err
+	}
+	return o.Render(c, view.WorldPage(world))
+}
+
+// refuseInWorld shows the page again, with the refused form where place puts it.
+func (o *operations) refuseInWorld(c echo.Context, refusal error, place func(*view.World, templates.Form)) error {
+	world, err := o.world(c)
+	if err != nil {
+		return err
+	}
+	return o.Refuse(c, refusal, func(form templates.Form) templ.Component {
+		place(&world, form)
+		return view.WorldPage(world)
+	})
+}
+
+func (o *operations) saveMotd(c echo.Context, actor audit.Actor) error {
+	if _, err := operate.SetMessageOfTheDay(c.Request().Context(), o.DB, actor, c.FormValue("message_of_the_day")); err != nil {
+		return o.refuseInWorld(c, err, func(world *view.World, form templates.Form) { world.Motd = form })
+	}
+	return o.Done(c, worldPath, "The message of the day is saved.")
+}
+
+func (o *operations) addSchedule(c echo.Context, actor audit.Actor) error {
+	var added schedules.Schedule
+	plan, err := control.Bind[schedules.Plan](c)
+	if err == nil {
+		added, err = operate.AddSchedule(c.Request().Context(), o.DB, actor, plan)
+	}
+	if err != nil {
+		return o.refuseInWorld(c, err, func(world *view.World, form templates.Form) { world.Schedule = form })
+	}
+	return o.Done(c, worldPath, "Scheduled. The first time is "+added.NextAt.In(added.Zone()).Format("Monday 2 January at 15:04 MST")+".")
+}
+
+func (o *operations) deleteSchedule(c echo.Context, actor audit.Actor) error {
+	id, err := edge.ID(c)
+	if err != nil {
+		return err
+	}
+	if err := operate.DeleteSchedule(c.Request().Context(), o.DB, actor, id); err != nil {
+		return err
+	}
+	return o.finished(c, worldPath, "The schedule is deleted.")
+}
+
+type motd struct {
+	Message string `json:"message_of_the_day"`
+}
+
+func (o *operations) showMotd(c echo.Context) error {
+	current, err := settings.Load(c.Request().Context(), o.DB)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, motd{current.MessageOfTheDay})
+}
+
+func (o *operations) putMotd(c echo.Context, actor audit.Actor) error {
+	// A pointer, so that a misspelt field does not clear the message.
+	body, err := edge.ReadJSON[struct {
+		Message *string `json:"message_of_the_day"`
+	}](c)
+	if err != nil {
+		return err
+	}
+	if body.Message == nil {
+		return problem.InField("message_of_the_day", "Give a message_of_the_day. An empty one shows nothing.")
+	}
+	stored, err := operate.SetMessageOfTheDay(c.Request().Context(), o.DB, actor, *body.Message)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, motd{stored})
+}
+
+func (o *operations) listSchedules(c echo.Context) error {
+	all, err := schedules.List(c.Request().Context(), o.DB)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, echo.Map{"schedules": all})
+}
+
+func (o *operations) createSchedule(c echo.Context, actor audit.Actor) error {
+	plan, err := edge.ReadJSON[schedules.Plan](c)
+	if err != nil {
+		return err
+	}
+	added, err := operate.AddSchedule(c.Request().Context(), o.DB, actor, plan)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusCreated, added)
+}
