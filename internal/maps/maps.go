@@ -16,6 +16,7 @@ import (
 
 	"waystone/internal/database"
 	"waystone/internal/problem"
+	"waystone/internal/sim/world"
 )
 
 // transferTimeout replaces the usual query timeout, which is too short for tens of megabytes.
@@ -24,15 +25,9 @@ const transferTimeout = 2 * time.Minute
 // ErrNotFound means that no server has stored a map with that hash.
 var ErrNotFound = problem.New(problem.NotFound, "map_not_found", "There is no such map.")
 
-// Hash names a map file: its SHA-256, in lower-case hex.
-func Hash(file []byte) string {
-	sum := sha256.Sum256(file)
-	return hex.EncodeToString(sum[:])
-}
-
 // Store keeps a map file, unless it is already there, and returns its hash.
 func Store(ctx context.Context, db database.Querier, file []byte) (string, error) {
-	hash := Hash(file)
+	hash := world.Hash(file)
 	var stored bool
 	if err := db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM maps WHERE hash = $1)`, hash).Scan(&stored); err != nil {
 		return "", fmt.Errorf("look for map %s: %w", hash, err)

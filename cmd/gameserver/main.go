@@ -1,0 +1,14 @@
+// Command gameserver runs Waystone's world.
+package main
+
+import "waystone/internal/cli"
+
+type commands struct {
+	Serve serve `cmd:"" help:"Run the game server."`
+}
+
+func program() cli.Program {
+	return cli.Program{Name: "gameserver", Description: "Waystone's authoritative game server.", Commands: &commands{}}
+}
+
+func main() { program().Main() }
