@@ -234,14 +234,14 @@ func Enroll(form ui.Form, key *otp.Key) templ.Component {
 	})
 }
 
-func qrCode(key *otp.Key) (string, error) {
+func qrCode(key *otp.Key) (templ.SafeURL, error) {
 	picture, err := key.Image(qrPixels, qrPixels)
 	if err != nil {
 		return "", err
 	}
 	var file bytes.Buffer
 	err = png.Encode(&file, picture)
-	return "data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes()), err
+	return templ.SafeURL("data:image/png;base64," + base64.StdEncoding.EncodeToString(file.Bytes())), err
 }
 
 func RecoveryCodes(codes []string) templ.Component {

@@ -1,0 +1,29 @@
+package webtest
+
+import (
+	"sync"
+	"testing"
+	"time"
+
+	"waystone/internal/accounts"
+	"waystone/internal/mail"
+	"waystone/internal/testkit/mailtest"
+)
+
+// NewWithMail is New with a mail server that the portal sends to.
+func NewWithMail(t testing.TB, changes ...func(*Setup)) (*Portal, *mailtest.Server) {
+	t.Helper()
+	inbox := mailtest.New(t)
+	sender, err := mail.NewSender(inbox.URL(), "noreply@example.com")
+	check(t, err)
+	portal := New(t, append(changes, func(s *Setup) { s.AccountOptions.SendsMail = true })...)
+
+	courier := accounts.Courier{
+		Store: portal.Accounts, Sender: sender, Retry: 50 * time.Millisecond,
+		GameName: portal.GameName, PublicURL: portal.PublicURL, Log: portal.Log,
+	}
+	var delivering sync.WaitGroup
+	delivering.Go(func() { courier.Deliver(t.Context()) })
+	t.Cleanup(delivering.Wait)
+	return portal, inbox
+}
