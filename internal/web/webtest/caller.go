@@ -1,6 +1,7 @@
 package webtest
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"io"
 	"maps"
@@ -10,13 +11,20 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/crypto/argon2"
+
 	"waystone/internal/accounts"
 	"waystone/internal/characters"
 	"waystone/internal/testkit/browser"
+	"waystone/internal/testkit/dbtest"
 )
 
 // Password is the password of every account that SignUp makes.
 const Password = "a long enough test password"
+
+// cheapHash is Password at argon2id's lowest cost, which spares hundreds of tests a real hashing.
+var cheapHash = "$argon2id$v=19$m=8,t=1,p=1$c2FsdHNhbHQ$" +
+	base64.RawStdEncoding.EncodeToString(argon2.IDKey([]byte(Password), []byte("saltsalt"), 1, 8, 1, 32))
 
 // Caller makes requests as one person. It follows no redirect and keeps no cookie.
 type Caller struct {
@@ -33,7 +41,8 @@ func (p *Portal) Visitor() Caller { return Caller{portal: p, header: http.Header
 // SignUp returns someone signed in to a new account.
 func (p *Portal) SignUp(email string, role accounts.Role) Caller {
 	p.t.Helper()
-	account, err := p.Accounts.Create(p.t.Context(), accounts.Credentials{Email: email, Password: Password}, role)
+	dbtest.Exec(p.t, p.DB, `INSERT INTO accounts (email, password_hash, role) VALUES ($1, $2, $3)`, email, cheapHash, role)
+	account, err := accounts.FindByEmail(p.t.Context(), p.DB, email)
 	check(p.t, err)
 	return p.SignIn(account)
 }
