@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"waystone/internal/accounts"
+	"waystone/internal/admin/audit"
 	"waystone/internal/cli"
 	"waystone/internal/problem"
 )
@@ -35,24 +36,27 @@ func (u *userCommand) withDatabase(ctx context.Context, log *slog.Logger, do fun
 		return err
 	}
 	defer db.Close()
-	if err := do(db.Pool); problem.From(err) != nil {
-		return problem.From(err) // It says all that the operator needs.
-	} else if err != nil {
-		return err
+	err = do(db.Pool)
+	if refusal := problem.From(err); refusal != nil {
+		return refusal // It says all that the operator needs.
 	}
-	return nil
+	return err
 }
 
-// change does something to one account, and prints the line that do returns.
-func (u *userCommand) change(ctx context.Context, log *slog.Logger, out io.Writer, email string, do func(pgx.Tx, accounts.Account) (string, error)) error {
+// change does something to one account, with its audit row, and prints the line that do returns.
+func (u *userCommand) change(ctx context.Context, log *slog.Logger, out io.Writer, email string, event audit.Event, do func(pgx.Tx, accounts.Account) (string, error)) error {
 	return u.withDatabase(ctx, log, func(db *pgxpool.Pool) error {
 		var outcome string
 		err := pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
 			account, err := accounts.FindByEmail(ctx, tx, email)
-			if err == nil {
-				outcome, err = do(tx, account)
+			if err != nil {
+				return err
 			}
-			return err
+			if outcome, err = do(tx, account); err != nil {
+				return err
+			}
+			event.AccountID = account.ID
+			return audit.Record(ctx, tx, audit.CommandLine, event)
 		})
 		if err == nil {
 			_, err = fmt.Fprintln(out, outcome)
@@ -73,7 +77,10 @@ func (c *createUser) Run(ctx context.Context, log *slog.Logger, streams cli.Stre
 		return err
 	}
 	return user.withDatabase(ctx, log, func(db *pgxpool.Pool) error {
-		account, err := accounts.NewStore(db, accounts.Options{}).Create(ctx, accounts.Credentials{Email: c.Email, Password: password}, c.Role)
+		credentials := accounts.Credentials{Email: c.Email, Password: password}
+		account, err := accounts.NewStore(db, accounts.Options{}).Create(ctx, credentials, c.Role, func(tx pgx.Tx, account accounts.Account) error {
+			return audit.Record(ctx, tx, audit.CommandLine, audit.Event{Action: "account.create", AccountID: account.ID, Detail: string(c.Role)})
+		})
 		if err == nil {
 			_, err = fmt.Fprintf(streams.Out, "Created %s %s with id %d.\n", account.Role, account.Email, account.ID)
 		}
@@ -111,7 +118,8 @@ type setRole struct {
 }
 
 func (c *setRole) Run(ctx context.Context, log *slog.Logger, streams cli.Streams, user *userCommand) error {
-	return user.change(ctx, log, streams.Out, c.Email, func(tx pgx.Tx, account accounts.Account) (string, error) {
+	event := audit.Event{Action: "account.set_role", Detail: string(c.Role)}
+	return user.change(ctx, log, streams.Out, c.Email, event, func(tx pgx.Tx, account accounts.Account) (string, error) {
 		return fmt.Sprintf("The role of %s is now %s.", account.Email, c.Role), accounts.SetRole(ctx, tx, account.ID, c.Role)
 	})
 }
@@ -121,7 +129,8 @@ type clearTwoFactor struct {
 }
 
 func (c *clearTwoFactor) Run(ctx context.Context, log *slog.Logger, streams cli.Streams, user *userCommand) error {
-	return user.change(ctx, log, streams.Out, c.Email, func(tx pgx.Tx, account accounts.Account) (string, error) {
+	event := audit.Event{Action: "account.clear_two_factor"}
+	return user.change(ctx, log, streams.Out, c.Email, event, func(tx pgx.Tx, account accounts.Account) (string, error) {
 		return fmt.Sprintf("Two-factor sign-in is off for %s.", account.Email), accounts.ClearTwoFactor(ctx, tx, account.ID)
 	})
 }

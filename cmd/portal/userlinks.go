@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"waystone/internal/accounts"
+	"waystone/internal/admin/audit"
 	"waystone/internal/cli"
 )
 
@@ -33,7 +34,8 @@ func (c *resetPassword) Run(ctx context.Context, log *slog.Logger, streams cli.S
 	if err != nil {
 		return err
 	}
-	return user.change(ctx, log, streams.Out, c.Email, func(tx pgx.Tx, account accounts.Account) (string, error) {
+	event := audit.Event{Action: "account.reset_link"}
+	return user.change(ctx, log, streams.Out, c.Email, event, func(tx pgx.Tx, account accounts.Account) (string, error) {
 		link, err := accounts.IssueResetLink(ctx, tx, account.ID, c.Link.Lifetime)
 		return link.On(publicURL), err
 	})
@@ -44,7 +46,8 @@ func (c *resetPassword) setPassword(ctx context.Context, log *slog.Logger, strea
 	if err != nil {
 		return err
 	}
-	return user.change(ctx, log, streams.Out, c.Email, func(tx pgx.Tx, account accounts.Account) (string, error) {
+	event := audit.Event{Action: "account.set_password"}
+	return user.change(ctx, log, streams.Out, c.Email, event, func(tx pgx.Tx, account accounts.Account) (string, error) {
 		return fmt.Sprintf("The password of %s is changed.", account.Email), accounts.SetPassword(ctx, tx, account, password)
 	})
 }

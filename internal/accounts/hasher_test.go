@@ -37,7 +37,7 @@ func TestAnUnknownEmailCostsAHashToo(t *testing.T) {
 	}
 	limits.ConcurrentHashes = 1
 	store := NewStore(dbtest.New(t), Options{Limits: limits})
-	if _, err := store.Create(t.Context(), Credentials{"ann@example.com", "her own password"}, Player); err != nil {
+	if _, err := store.Register(t.Context(), Credentials{"ann@example.com", "her own password"}, Applicant{}); err != nil {
 		t.Fatal(err)
 	}
 

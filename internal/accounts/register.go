@@ -33,7 +33,7 @@ func (s *Store) Register(ctx context.Context, credentials Credentials, applicant
 	if err := throttle.Take(ctx, s.db, from); err != nil {
 		return Account{}, err
 	}
-	return s.create(ctx, credentials, Player, func(tx pgx.Tx, account Account) error {
+	return s.Create(ctx, credentials, Player, func(tx pgx.Tx, account Account) error {
 		if s.options.Admit != nil {
 			if err := s.options.Admit(ctx, tx, applicant); err != nil {
 				return err
@@ -43,13 +43,9 @@ func (s *Store) Register(ctx context.Context, credentials Credentials, applicant
 	})
 }
 
-// Create is for an operator: it makes an account of any role, whatever the registration mode.
-func (s *Store) Create(ctx context.Context, credentials Credentials, role Role) (Account, error) {
-	return s.create(ctx, credentials, role, func(pgx.Tx, Account) error { return nil })
-}
-
-// create stores the account if finish, in the same transaction, agrees.
-func (s *Store) create(ctx context.Context, credentials Credentials, role Role, finish func(pgx.Tx, Account) error) (Account, error) {
+// Create makes an account of any role, whatever the registration mode, if finish agrees. It runs
+// finish in the same transaction.
+func (s *Store) Create(ctx context.Context, credentials Credentials, role Role, finish func(pgx.Tx, Account) error) (Account, error) {
 	email, err := credentials.check()
 	if err != nil {
 		return Account{}, err

@@ -36,7 +36,7 @@ func (s *Store) SetUp(ctx context.Context, token string, credentials Credentials
 	if err := s.CheckSetupLink(ctx, token); err != nil {
 		return Account{}, err
 	}
-	return s.create(ctx, credentials, Admin, func(tx pgx.Tx, account Account) error {
+	return s.Create(ctx, credentials, Admin, func(tx pgx.Tx, account Account) error {
 		others, err := otherAdmins(ctx, tx, account.ID)
 		if err != nil {
 			return err
