@@ -1,0 +1,121 @@
+// Package chatlog is chat as staff read and govern it.
+package chatlog
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"waystone/internal/admin/paging"
+	"waystone/internal/database"
+	"waystone/internal/problem"
+)
+
+// MaxQueryBytes is the longest text to search for.
+const MaxQueryBytes = 200
+
+// Line is one thing said, as it was typed: the word filter's masks are not in it.
+type Line struct {
+	ID          int64     `json:"id"`
+	CharacterID int64     `json:"character_id"`
+	AccountID   int64     `json:"account_id"`
+	Name        string    `json:"name"`
+	ServerID    string    `json:"server_id"`
+	Channel     string    `json:"channel"`
+	Text        string    `json:"text"`
+	Filtered    bool      `json:"filtered"`
+	SaidAt      time.Time `json:"said_at"`
+}
+
+// Cursor implements paging.Row.
+func (l Line) Cursor() int64 { return l.ID }
+
+// linesOf reads Lines from a query of chat_messages. It keeps that query's order, and stops it early
+// under a LIMIT, which a join would not promise.
+func linesOf(messages string) string {
+	return `
+		SELECT m.id, m.character_id, c.account_id, c.name, m.server_id, m.channel, m.text, m.filtered, m.said_at
+		FROM (` + messages + `) AS m, LATERAL (SELECT account_id, name FROM characters WHERE id = m.character_id LIMIT 1) AS c`
+}
+
+// Filter narrows the log. Zero fields narrow nothing.
+type Filter struct {
+	Query     string // Each of its words must begin a word of the line, whatever the case and accents.
+	AccountID int64
+	Filtered  bool // Only lines that the word filter masked.
+	Before    int64
+	Size      int // Zero is paging.Size.
+}
+
+const (
+	latest = `SELECT * FROM chat_messages WHERE id < @before AND (NOT @filtered OR filtered) ORDER BY id DESC`
+
+	// The row comparison keeps the planner on the character's index. Otherwise it may walk the whole log
+	// backwards in search of someone who was talkative long ago.
+	byAccount = `
+		SELECT said.* FROM characters speaker, LATERAL (
+			SELECT * FROM chat_messages
+			WHERE character_id >= speaker.id AND (character_id, id) < (speaker.id, @before) AND (NOT @filtered OR filtered)
+			ORDER BY character_id DESC, id DESC LIMIT @limit) AS said
+		WHERE speaker.account_id = @account ORDER BY said.id DESC`
+
+	// The keys of a page are those of the query with the page's number put in: see chat_keys.
+	matching = `
+		SELECT found.* FROM generate_series(
+			chat_page(least(@before, (SELECT max(id) FROM chat_messages))), chat_page((SELECT min(id) FROM chat_messages)), -1) AS page,
+		LATERAL (
+			SELECT * FROM chat_messages
+			WHERE chat_keys(id, character_id, filtered, text) @@ replace(@keys, '#', page::text)::tsquery AND id + 0 < @before
+			ORDER BY id + 0 DESC LIMIT @limit) AS found`
+)
+
+// List returns a page of the log.
+func List(ctx context.Context, db database.Querier, f Filter) (page paging.Page[Line], err error) {
+	if len(f.Query) > MaxQueryBytes {
+		return page, problem.InField("q", "Search for up to %d characters.", MaxQueryBytes)
+	}
+	if f.Size == 0 {
+		f.Size = paging.Size
+	}
+	args := pgx.NamedArgs{"before": paging.Before(f.Before), "account": f.AccountID, "filtered": f.Filtered}
+	switch {
+	case strings.TrimSpace(f.Query) != "":
+		err = paging.Indexed(ctx, db, func(tx pgx.Tx) error {
+			if args["keys"], err = f.keys(ctx, tx); err == nil {
+				page, err = paging.Read[Line](ctx, tx, f.Size, linesOf(matching), args)
+			}
+			return err
+		})
+	case f.AccountID != 0:
+		page, err = paging.Read[Line](ctx, db, f.Size, linesOf(byAccount), args)
+	default:
+		page, err = paging.Read[Line](ctx, db, f.Size, linesOf(latest), args)
+	}
+	if err != nil {
+		return page, fmt.Errorf("read the chat log: %w", err)
+	}
+	return page, nil
+}
+
+// keys returns the filter as a tsquery with # for the page. Words hold only letters and digits, so
+// they need no escaping.
+func (f Filter) keys(ctx context.Context, tx pgx.Tx) (string, error) {
+	const nothing = "'#'"
+	var words, speakers []string
+	err := tx.QueryRow(ctx, `
+		SELECT ARRAY(SELECT '''' || word || ''':*' FROM unnest(chat_words('#:', $1)) AS word),
+			ARRAY(SELECT '''#@' || id || '''' FROM characters WHERE account_id = $2)`, f.Query, f.AccountID).Scan(&words, &speakers)
+	if err != nil || len(words) == 0 {
+		return nothing, err
+	}
+	if f.AccountID != 0 {
+		words = append(words, "("+strings.Join(append(speakers, nothing), " | ")+")")
+	}
+	if f.Filtered {
+		words = append(words, "'#*'")
+	}
+	return strings.Join(words, " & "), nil
+}

@@ -1,0 +1,49 @@
+package chatlog
+
+import (
+	"context"
+	"fmt"
+
+	"waystone/internal/chat"
+	"waystone/internal/database"
+	"waystone/internal/problem"
+)
+
+var errNoLine = problem.New(problem.NotFound, "line_not_found", "That line is no longer kept.")
+
+// around selects what was said about the same time as the line named focus, by its speaker or where
+// its speaker could hear. reach bounds the search, in lines of the whole log.
+func around(before, after, reach int) string {
+	heard := fmt.Sprintf(`
+		SELECT * FROM chat_messages m
+		WHERE m.said_at BETWEEN focus.said_at - interval '1 hour' AND focus.said_at + interval '1 hour'
+			AND (m.character_id = focus.character_id OR m.server_id = focus.server_id AND m.channel = focus.channel
+				AND (m.channel <> 'nearby' OR (m.x - focus.x) ^ 2 + (m.z - focus.z) ^ 2 <= %d ^ 2))`, chat.NearbyRange)
+	return fmt.Sprintf(`
+		(%[1]s AND m.id BETWEEN focus.id - %[2]d AND focus.id ORDER BY m.id DESC LIMIT %[3]d) UNION ALL
+		(%[1]s AND m.id BETWEEN focus.id + 1 AND focus.id + %[2]d ORDER BY m.id LIMIT %[4]d)`, heard, reach, before+1, after)
+}
+
+// Conversation returns a line amid those around it, oldest first.
+func Conversation(ctx context.Context, db database.Querier, id int64) ([]Line, error) {
+	lines, err := database.All[Line](ctx, db, linesOf(`
+		SELECT heard.* FROM chat_messages focus, LATERAL (`+around(15, 10, 3000)+`) AS heard WHERE focus.id = $1`)+` ORDER BY m.id`, id)
+	if err != nil {
+		return nil, fmt.Errorf("read the conversation around line %d: %w", id, err)
+	}
+	if len(lines) == 0 {
+		return nil, errNoLine
+	}
+	return lines, nil
+}
+
+// Excerpt is an SQL expression for a JSON array of Lines: the last that a character had said by the
+// time of a line, with the talk around the very last. Its arguments are SQL expressions too.
+func Excerpt(characterID, lineID string) string {
+	const grace = 20 // Lines that were said by then may have been on their way to the database.
+	own := fmt.Sprintf(`
+		SELECT * FROM chat_messages WHERE character_id >= %[1]s AND (character_id, id) <= (%[1]s, %[2]s + %[3]d)
+		ORDER BY character_id DESC, id DESC`, characterID, lineID, grace)
+	return `(SELECT coalesce(json_agg(line ORDER BY line.id), '[]') FROM (` + linesOf(`
+		(`+own+` LIMIT 4) UNION SELECT heard.* FROM (`+own+` LIMIT 1) AS focus, LATERAL (`+around(3, 2, 300)+`) AS heard`) + `) AS line)`
+}

@@ -1,0 +1,67 @@
+package players
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"waystone/internal/accounts"
+	"waystone/internal/admin/paging"
+	"waystone/internal/admin/servers"
+	"waystone/internal/database"
+)
+
+// Visitor is a character that is online.
+type Visitor struct {
+	Card
+	PingMS   int64     `json:"ping_ms"`
+	JoinedAt time.Time `json:"joined_at"`
+}
+
+// Roster is one page of those online.
+type Roster struct {
+	Players []Visitor `json:"players"`
+	Total   int       `json:"total"`
+	Page    int       `json:"page"` // From 1.
+	Pages   int       `json:"pages"`
+}
+
+// Online returns a page of the roster, or its last if there are fewer. The order is "name", "ping"
+// (the worst first) or "joined" (the latest first).
+func Online(ctx context.Context, db database.Querier, viewer accounts.Role, order string, page int) (Roster, error) {
+	present, err := servers.Present(ctx, db)
+	if err != nil {
+		return Roster{}, err
+	}
+	roster := Roster{Players: []Visitor{}, Total: len(present), Pages: max(1, (len(present)+paging.Size-1)/paging.Size)}
+	roster.Page = min(max(page, 1), roster.Pages)
+	ids, err := ordered(ctx, db, present, order)
+	if err != nil {
+		return Roster{}, err
+	}
+	ids = ids[min(len(ids), (roster.Page-1)*paging.Size):min(len(ids), roster.Page*paging.Size)]
+	found, err := Characters(ctx, db, viewer, ids...)
+	for _, card := range found {
+		p := present[slices.IndexFunc(present, func(p servers.Presence) bool { return p.CharacterID == card.CharacterID })]
+		card.ServerID = p.ServerID
+		roster.Players = append(roster.Players, Visitor{card, p.Ping.Milliseconds(), p.JoinedAt})
+	}
+	return roster, err
+}
+
+func ordered(ctx context.Context, db database.Querier, present []servers.Presence, order string) (ids []int64, err error) {
+	slices.SortFunc(present, func(a, b servers.Presence) int {
+		if order == "ping" && a.Ping != b.Ping {
+			return cmp.Compare(b.Ping, a.Ping)
+		}
+		return cmp.Or(b.JoinedAt.Compare(a.JoinedAt), cmp.Compare(b.CharacterID, a.CharacterID))
+	})
+	for _, p := range present {
+		ids = append(ids, p.CharacterID)
+	}
+	if order != "ping" && order != "joined" {
+		err = db.QueryRow(ctx, `SELECT ARRAY(SELECT id FROM characters WHERE id = ANY ($1) ORDER BY search_fold(name), id)`, ids).Scan(&ids)
+	}
+	return ids, err
+}

@@ -1,0 +1,137 @@
+package players
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"waystone/internal/accounts"
+	"waystone/internal/admin/paging"
+	"waystone/internal/chat"
+	"waystone/internal/database"
+	"waystone/internal/problem"
+)
+
+// The bounds of a search.
+const (
+	MaxMatches    = 30
+	MaxQueryBytes = 254
+)
+
+const (
+	asCharacter = `SELECT id AS character_id, 0 AS account_id FROM characters WHERE `
+	asFormer    = `SELECT character_id, 0 AS account_id FROM former_names WHERE `
+	asAccount   = `SELECT 0 AS character_id, id AS account_id FROM accounts WHERE `
+
+	nameIs    = `search_fold(name) COLLATE "C" = $1`
+	nameStart = `search_fold(name) COLLATE "C" LIKE $1 ORDER BY search_fold(name) COLLATE "C"`
+	namePart  = `search_fold(name) LIKE $1`
+	mailbox   = `split_part(email, '@', 1)`
+	domain    = `split_part(email, '@', 2) COLLATE "C"`
+)
+
+// probe is one way to match. Each has an index of its own, and stops when it has enough.
+type probe struct {
+	sql  string
+	args []any
+}
+
+var (
+	likeEscapes = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+	// With fewer letters in a row, a trigram index would have to be read whole.
+	hasTrigram = regexp.MustCompile(`[\pL\pN]{3}`).MatchString
+)
+
+// Search finds players by id, name or former name, best match first. For admins it also finds them by
+// email and address. A moderator's search never touches those, so it cannot confirm a guess at one.
+func Search(ctx context.Context, db database.Querier, viewer accounts.Role, typed string) (matches []Card, err error) {
+	if len(typed) > MaxQueryBytes {
+		return nil, problem.InField("q", "Search for up to %d characters.", MaxQueryBytes)
+	}
+	if typed = chat.Clean(typed); typed == "" {
+		return []Card{}, nil
+	}
+	var refs []ref
+	err = paging.Indexed(ctx, db, func(tx pgx.Tx) error {
+		var name string
+		if err := tx.QueryRow(ctx, `SELECT search_fold($1)`, typed).Scan(&name); err != nil {
+			return err
+		}
+		for _, p := range probes(viewer, strings.ToLower(typed), name) {
+			found, err := database.All[ref](ctx, tx, fmt.Sprint(p.sql, " LIMIT ", MaxMatches), p.args...)
+			if err != nil {
+				return err
+			}
+			if refs = distinct(append(refs, found...), func(r ref) ref { return r }); len(refs) >= MaxMatches {
+				refs = refs[:MaxMatches]
+				break
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, fmt.Errorf("search for players: %w", err)
+	}
+	matches, err = cards(ctx, db, viewer, refs)
+	return distinct(matches, func(c Card) ref { return ref{c.CharacterID, c.AccountID} }), err
+}
+
+func probes(viewer accounts.Role, text, name string) (all []probe) {
+	add := func(sql string, args ...any) { all = append(all, probe{sql, args}) }
+	admin := viewer == accounts.Admin
+	if id, err := strconv.ParseInt(strings.TrimPrefix(text, "#"), 10, 64); err == nil {
+		add(asAccount+`id = $1`, id)
+		add(asCharacter+`id = $1`, id)
+	}
+	if address, err := netip.ParseAddr(text); err == nil && admin {
+		add(`SELECT DISTINCT 0 AS character_id, account_id FROM play_sessions
+			WHERE address_network(address) = address_network($1) ORDER BY account_id`, address.Unmap().WithZone(""))
+	}
+
+	like := likeEscapes.Replace(name)
+	if !strings.Contains(text, "@") {
+		add(asCharacter+nameIs, name)
+		add(asCharacter+`lease_server_id = ANY (ARRAY(SELECT server_id FROM live_servers)) AND strpos(search_fold(name), $1) > 0
+			ORDER BY strpos(search_fold(name), $1), name`, name)
+		add(asFormer+nameIs, name)
+		add(asCharacter+nameStart, like+"%")
+		add(asFormer+nameStart, like+"%")
+		if hasTrigram(name) {
+			add(asCharacter+namePart, "%"+like+"%")
+			add(asFormer+namePart, "%"+like+"%")
+		}
+	}
+	if !admin {
+		return all
+	}
+
+	like = likeEscapes.Replace(text)
+	add(asAccount+`email COLLATE "C" LIKE $1 ORDER BY email COLLATE "C"`, like+"%")
+	before, after, hasAt := strings.Cut(like, "@")
+	switch {
+	case hasTrigram(before) && hasAt:
+		add(asAccount+mailbox+` LIKE $1 AND strpos(email, $2) > 0`, "%"+before, text)
+	case hasTrigram(before):
+		add(asAccount+mailbox+` LIKE $1`, "%"+before+"%")
+	}
+	if !hasAt || before == "" {
+		add(asAccount+domain+` LIKE $1 ORDER BY `+domain, before+after+"%")
+	}
+	return all
+}
+
+// distinct keeps the first of each key, in order.
+func distinct[T any](all []T, key func(T) ref) []T {
+	seen := map[ref]bool{}
+	return slices.DeleteFunc(all, func(item T) bool {
+		repeated := seen[key(item)]
+		seen[key(item)] = true
+		return repeated
+	})
+}

@@ -1,0 +1,82 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"waystone/internal/accounts"
+	"waystone/internal/admin/audit"
+	"waystone/internal/chat"
+	"waystone/internal/database"
+	"waystone/internal/problem"
+)
+
+// The ways a report cannot be handled.
+var (
+	ErrNotFound = problem.New(problem.NotFound, "report_not_found", "There is no such report.")
+	ErrClaimed  = problem.New(problem.Conflict, "report_claimed", "Someone else has claimed that report.")
+	ErrResolved = problem.New(problem.Conflict, "report_resolved", "That report is already resolved.")
+)
+
+// step is one change to an open report.
+type step struct {
+	action     string
+	handlerID  int64 // Zero is nobody.
+	takeOver   bool
+	resolve    bool
+	resolution string
+}
+
+// Claim tells other staff that the actor is dealing with a report. With takeOver it also works on one
+// that someone else has claimed.
+func Claim(ctx context.Context, db database.Querier, actor audit.Actor, id int64, takeOver bool) error {
+	return step{action: "report.claim", handlerID: actor.AccountID, takeOver: takeOver}.take(ctx, db, actor, id)
+}
+
+// Release puts the actor's report back in the queue.
+func Release(ctx context.Context, db database.Querier, actor audit.Actor, id int64) error {
+	return step{action: "report.release"}.take(ctx, db, actor, id)
+}
+
+// Resolve closes a report that is the actor's or nobody's. The resolution may be empty.
+func Resolve(ctx context.Context, db database.Querier, actor audit.Actor, id int64, resolution string) error {
+	resolution, err := chat.Optional("resolution", resolution)
+	if err != nil {
+		return err
+	}
+	return step{action: "report.resolve", handlerID: actor.AccountID, resolve: true, resolution: resolution}.take(ctx, db, actor, id)
+}
+
+func (s step) take(ctx context.Context, db database.Querier, actor audit.Actor, id int64) error {
+	type state struct {
+		AccountID, HandlerID int64
+		Name, Handler        string
+		Resolved             bool
+	}
+	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+		report, err := database.One[state](ctx, tx, ErrNotFound, `
+			SELECT c.account_id, c.name, coalesce(handler_id, 0) AS handler_id, coalesce(account_name(handler_id), '') AS handler,
+				resolved_at IS NOT NULL AS resolved
+			FROM reports r JOIN characters c ON c.id = r.character_id WHERE r.id = @id AND `+visible+` FOR NO KEY UPDATE OF r`,
+			pgx.NamedArgs{"id": id, "admin": actor.Role == accounts.Admin})
+		switch {
+		case err != nil:
+			return err
+		case report.Resolved:
+			return ErrResolved
+		case report.HandlerID != 0 && report.HandlerID != actor.AccountID && !s.takeOver:
+			return ErrClaimed.Saying("%s has claimed that report.", report.Handler)
+		}
+		_, err = tx.Exec(ctx, `
+			UPDATE reports SET handler_id = nullif($2::bigint, 0), resolved_at = CASE WHEN $3 THEN now() END, resolution = $4
+			WHERE id = $1`, id, s.handlerID, s.resolve, s.resolution)
+		if err != nil {
+			return fmt.Errorf("update report %d: %w", id, err)
+		}
+		detail := strings.TrimSpace(fmt.Sprintf("Report #%d. %s", id, s.resolution))
+		return audit.Record(ctx, tx, actor, audit.Event{Action: s.action, AccountID: report.AccountID, Target: report.Name, Detail: detail})
+	})
+}

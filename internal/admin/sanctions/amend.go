@@ -1,0 +1,123 @@
+package sanctions
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"waystone/internal/accounts"
+	"waystone/internal/admin/audit"
+	"waystone/internal/admin/staff"
+	"waystone/internal/chat"
+	"waystone/internal/database"
+	"waystone/internal/problem"
+)
+
+var (
+	errEnded     = problem.New(problem.Conflict, "sanction_ended", "That sanction is no longer in force.")
+	errUnchanged = problem.New(problem.Invalid, "nothing_to_change", "Change the reason or the length.")
+)
+
+// Amendment changes a sanction that is in force. A nil field stays as it is.
+type Amendment struct {
+	Reason *string `json:"reason"`
+	Length *Length `json:"duration_seconds"` // Counted from now.
+}
+
+// Amend changes a sanction, and keeps what it was in its history.
+func Amend(ctx context.Context, db database.Querier, actor audit.Actor, id int64, a Amendment) (Sanction, error) {
+	return change(ctx, db, actor, id, "sanction.amend", func(tx pgx.Tx, was Sanction) (string, error) {
+		var changes []string
+		if a.Reason != nil {
+			reason, err := chat.Required("reason", *a.Reason)
+			if err != nil {
+				return "", err
+			}
+			if reason != was.Reason {
+				changes = append(changes, fmt.Sprintf("Reason changed from “%s” to “%s”.", was.Reason, reason))
+			}
+			if _, err := tx.Exec(ctx, `UPDATE sanctions SET reason = $2 WHERE id = $1`, id, reason); err != nil {
+				return "", err
+			}
+		}
+		if a.Length != nil && was.Kind != Warning {
+			if err := a.Length.check(); err != nil {
+				return "", err
+			}
+			changes = append(changes, fmt.Sprintf("Now lasts %s; was %s.", a.Length, was.end()))
+			if _, err := tx.Exec(ctx, `UPDATE sanctions SET expires_at = now() + $2::interval WHERE id = $1`, id, a.Length.interval()); err != nil {
+				return "", err
+			}
+		}
+		if len(changes) == 0 {
+			return "", errUnchanged
+		}
+		return strings.Join(changes, " "), nil
+	})
+}
+
+func (s Sanction) end() string {
+	if s.ExpiresAt == nil {
+		return Forever.String()
+	}
+	return s.ExpiresAt.UTC().Format("until 2 Jan 2006 15:04 MST")
+}
+
+// Lift ends a sanction now, and any address block that came with it. The reason may be empty.
+func Lift(ctx context.Context, db database.Querier, actor audit.Actor, id int64, reason string) (Sanction, error) {
+	reason, err := chat.Optional("reason", reason)
+	if err != nil {
+		return Sanction{}, err
+	}
+	return change(ctx, db, actor, id, "sanction.lift", func(tx pgx.Tx, _ Sanction) (string, error) {
+		_, err := tx.Exec(ctx, `UPDATE sanctions SET lifted_at = now() WHERE id = $1`, id)
+		return strings.TrimSpace("Lifted. " + reason), err
+	})
+}
+
+// change runs edit on a sanction that is in force, and files the summary that it returns.
+func change(ctx context.Context, db database.Querier, actor audit.Actor, id int64, action string, edit func(pgx.Tx, Sanction) (string, error)) (s Sanction, err error) {
+	err = pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
+		was, target, err := lock(ctx, tx, actor, id)
+		if err != nil {
+			return err
+		}
+		summary, err := edit(tx, was)
+		if err != nil {
+			return err
+		}
+		if _, err := tx.Exec(ctx, `INSERT INTO sanction_changes (sanction_id, changed_by, summary) VALUES ($1, $2, $3)`, id, actor.Name, summary); err != nil {
+			return err
+		}
+		if s, err = Find(ctx, tx, id); err != nil {
+			return err
+		}
+		return audit.Record(ctx, tx, actor, target.Event(action, fmt.Sprintf("%s #%d: %s", was.Kind, id, summary)))
+	})
+	if err != nil {
+		return Sanction{}, fmt.Errorf("change sanction %d: %w", id, err)
+	}
+	return s, nil
+}
+
+// lock holds a sanction that is in force against someone below the actor. The account is locked
+// first, in the same order as when it is deleted.
+func lock(ctx context.Context, tx pgx.Tx, actor audit.Actor, id int64) (s Sanction, target staff.Target, err error) {
+	if s, err = Find(ctx, tx, id); err != nil {
+		return s, target, err
+	}
+	target.Role = accounts.Player
+	if s.AccountID != nil {
+		if target, err = staff.Account(ctx, tx, *s.AccountID); err != nil {
+			return s, target, err
+		}
+	}
+	if err := target.CheckBelow(actor); err != nil {
+		return s, target, err
+	}
+	target.Name = s.Name
+	s, err = database.One[Sanction](ctx, tx, errEnded, `SELECT `+columns+` FROM sanctions s WHERE id = $1 AND `+active+` FOR NO KEY UPDATE`, id)
+	return s, target, err
+}
