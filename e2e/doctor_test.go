@@ -1,0 +1,38 @@
+package e2e
+
+import (
+	"testing"
+
+	"waystone/internal/testkit/dbtest"
+	"waystone/internal/testkit/stack"
+)
+
+func TestDoctor(t *testing.T) {
+	t.Parallel()
+	s := stack.New(t)
+	stack.Binary(t, "cmd/gameserver") // The doctor looks for it beside the portal.
+	doctor := func(settings ...string) *stack.Process {
+		command := s.Command("portal", "doctor", "--patience=30s")
+		command.Env = append(command.Env, settings...)
+		return command
+	}
+
+	expectRun(t, doctor("WAYSTONE_MAX_PLAYERS=many", "WAYSTONE_KEEP_CHAT=soon", "WAYSTONE_PUBLIC_ULR=x"), 1,
+		"gameserver: --max-players", "portal: --keep-chat", "WAYSTONE_PUBLIC_ULR is set, but nothing reads it",
+		"no game server has ever run", "Failures: 3.")
+	expectRun(t, doctor("DATABASE_URL=postgres:///waystone?host="+t.TempDir()), 1, "FAIL  database", "Fix: check that PostgreSQL runs")
+	expectRun(t, doctor("DATABASE_URL="+dbtest.EmptyURL(t)), 1, "FAIL  schema", "at version 0")
+
+	server := s.StartGameServer("main")
+	expectRun(t, doctor(), 0, "main is online", "main answers at "+server.ENetAddress, "main accepts connections")
+	expectRun(t, doctor("WAYSTONE_PUBLIC_URL=http://game.example.com"), 1, "unencrypted", "which is their own machine")
+	server.Stop()
+	expectRun(t, doctor(), 0, "main was shut down")
+
+	server.Env = append(server.Env, "WAYSTONE_GAME_ADVERTISE="+stack.FreeAddress(t, "udp"))
+	server.Start()
+	expectRun(t, doctor(), 1, "main does not answer at", "open or forward that UDP port")
+	server.Kill()
+	dbtest.Exec(t, s.DB, `UPDATE server_status SET heartbeat_at = now() - interval '1 hour'`)
+	expectRun(t, doctor(), 1, "main fell silent")
+}

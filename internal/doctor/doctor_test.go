@@ -1,0 +1,39 @@
+package doctor
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"waystone/internal/testkit/dbtest"
+)
+
+// The other checks are tested through the built binaries, in e2e.
+
+func TestAWrongClockIsFound(t *testing.T) {
+	db := dbtest.New(t)
+	for offset, wantFailures := range map[time.Duration]int{0: 0, time.Hour: 1, -time.Hour: 1} {
+		var out strings.Builder
+		report := Report{Out: &out}
+		report.Clock(t.Context(), db, func() time.Time { return time.Now().Add(offset) })
+		if report.Failures != wantFailures {
+			t.Errorf("%s off: %s", offset, &out)
+		}
+	}
+}
+
+func TestANewerSchemaIsFound(t *testing.T) {
+	db := dbtest.New(t)
+	dbtest.Exec(t, db, `INSERT INTO goose_db_version (version_id, is_applied) VALUES (99999, true)`)
+	var out strings.Builder
+	if (&Report{Out: &out}).Database(t.Context(), db) || !strings.Contains(out.String(), "upgrade Waystone") {
+		t.Error(out.String())
+	}
+}
+
+func TestAnIPv6AddressIsOfNoUseToENet(t *testing.T) {
+	if err := knock(t.Context(), "[::1]:0", time.Second); !errors.Is(err, errNoIPv4) {
+		t.Errorf("got %v", err)
+	}
+}
