@@ -4,7 +4,8 @@ package main
 import "waystone/internal/cli"
 
 type commands struct {
-	Serve serve `cmd:"" help:"Run the game server."`
+	Serve serve      `cmd:"" help:"Run the game server."`
+	Lab   labCommand `cmd:"" help:"Measure movement over a simulated bad network."`
 }
 
 func program() cli.Program {

@@ -18,10 +18,16 @@ const (
 // inputQueue holds the inputs after ran, up to received.
 type inputQueue struct {
 	received, ran uint32
+	skipped       int
 	ring          [queueSize]move.Input
 }
 
 func (q *inputQueue) length() int { return int(q.received - q.ran) }
+
+func (q *inputQueue) skipTo(sequence uint32) {
+	q.skipped += int(sequence - q.ran)
+	q.ran = sequence
+}
 
 // add takes the part of a packet that is new.
 func (q *inputQueue) add(first uint32, inputs []move.Input) {
@@ -30,14 +36,15 @@ func (q *inputQueue) add(first uint32, inputs []move.Input) {
 		return
 	}
 	if known < 0 { // The client no longer holds the gap, so waiting for it is useless.
-		q.received, q.ran, known = first-1, first-1, 0
+		q.received, known = first-1, 0
+		q.skipTo(q.received)
 	}
 	for _, in := range inputs[known:] {
 		q.received++
 		q.ring[q.received%queueSize] = in
 	}
 	if q.length() > packet.MaxInputs+maxBacklog {
-		q.ran = q.received - (packet.MaxInputs + maxBacklog)
+		q.skipTo(q.received - (packet.MaxInputs + maxBacklog))
 	}
 }
 
@@ -68,7 +75,7 @@ func (e *Engine) spend(p *Player, steps int) {
 		c.flowed, moved = true, true
 	}
 	if q.length() > maxBacklog {
-		q.ran = q.received
+		q.skipTo(q.received)
 	}
 	for ; c.steps > e.grace/2; c.steps-- { // Nobody hovers by going silent.
 		e.run(p, move.Input{Yaw: p.body.Yaw})

@@ -37,6 +37,12 @@ func (p *Player) Body() move.Body { return p.body }
 // LastInput is the sequence number of the newest input run or skipped.
 func (p *Player) LastInput() uint32 { return p.inputs.ran }
 
+// Skipped counts the inputs that were acknowledged without being run.
+func (p *Player) Skipped() int { return p.inputs.skipped }
+
+// Behind is how many steps the body is behind the engine's clock, waiting for inputs.
+func (p *Player) Behind() int { return p.credit.steps }
+
 // LimitSnapshots lowers the player's snapshot budget, for a peer with a small MTU.
 func (p *Player) LimitSnapshots(bytes int) {
 	p.view.budget = max(MinSnapshotBytes, min(bytes, p.view.budget))

@@ -53,7 +53,7 @@ func newOther(rule *move.Rule, first sighting, clock float64) *Other {
 
 // Drawn is where to draw the player.
 func (o *Other) Drawn() Vector {
-	return metres(o.from).toward(metres(o.to), max(0, 1+o.time-float64(o.now.step)))
+	return Metres(o.from).Toward(Metres(o.to), max(0, 1+o.time-float64(o.now.step)))
 }
 
 // Body gives the facing, speed and floor contact that go with Drawn, for animation.

@@ -41,6 +41,9 @@ func (o *Others) All() iter.Seq2[uint16, *Other] { return maps.All(o.players) }
 // Find returns the player with an entity id, or nil if they are not in view.
 func (o *Others) Find(id uint16) *Other { return o.players[id] }
 
+// Clock is the server step that a snapshot arriving now would carry.
+func (o *Others) Clock() float64 { return o.clock }
+
 // Len is how many players are in view.
 func (o *Others) Len() int { return len(o.players) }
 

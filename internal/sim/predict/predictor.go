@@ -14,8 +14,9 @@ import (
 const (
 	historySize    = 256
 	stepsPerPacket = 2
-	// longestFrame keeps a client that was paused from fast-forwarding.
+	// A slow frame makes up for longestFrame at most, and a pause for nothing: no fast-forwarding.
 	longestFrame = 250 * time.Millisecond
+	pause        = 2 * time.Second
 	// slowPercent is the client's pace while the server has its inputs queued.
 	slowPercent = 97
 )
@@ -74,7 +75,7 @@ func (p *Predictor) Offset() world.Point { return p.offset }
 // Frame lets time pass with in held, and returns how many steps that made.
 func (p *Predictor) Frame(elapsed time.Duration, in move.Input) (steps int) {
 	p.now += elapsed
-	if !p.started {
+	if !p.started || elapsed >= pause {
 		return 0
 	}
 	elapsed = min(elapsed, longestFrame)
@@ -141,4 +142,4 @@ func (p *Predictor) Packet() []byte {
 }
 
 // Drawn is where to draw the player: between the last two steps, so any frame rate is smooth.
-func (p *Predictor) Drawn() Vector { return metres(p.from).toward(metres(p.to), p.unspent.Seconds()) }
+func (p *Predictor) Drawn() Vector { return Metres(p.from).Toward(Metres(p.to), p.unspent.Seconds()) }

@@ -36,6 +36,6 @@ func (p *Predictor) measure(h *packet.Header) {
 	}
 	s.Loss -= s.Loss * weight
 	if p.remembers(h.Ran) {
-		s.Gap = metres(p.history[h.Ran%historySize].body.Point).Distance(metres(h.Body.Point))
+		s.Gap = Metres(p.history[h.Ran%historySize].body.Point).Distance(Metres(h.Body.Point))
 	}
 }

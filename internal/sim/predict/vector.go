@@ -9,7 +9,8 @@ import (
 // Vector is a position for drawing, in metres.
 type Vector struct{ X, Y, Z float64 }
 
-func metres(p world.Point) Vector {
+// Metres converts a position.
+func Metres(p world.Point) Vector {
 	x, y, z := p.Metres()
 	return Vector{x, y, z}
 }
@@ -17,7 +18,8 @@ func metres(p world.Point) Vector {
 // Distance returns how far v is from w.
 func (v Vector) Distance(w Vector) float64 { return math.Hypot(math.Hypot(v.X-w.X, v.Z-w.Z), v.Y-w.Y) }
 
-func (v Vector) toward(w Vector, share float64) Vector {
+// Toward returns the point that is a share of the way from v to w.
+func (v Vector) Toward(w Vector, share float64) Vector {
 	return Vector{v.X + (w.X-v.X)*share, v.Y + (w.Y-v.Y)*share, v.Z + (w.Z-v.Z)*share}
 }
 

@@ -7,6 +7,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 )
 
 const (
@@ -46,6 +48,24 @@ func (w *World) Encode() []byte {
 		file = appendText(appendText(file, m.Kind), m.Name)
 	}
 	return file
+}
+
+// Load reads and checks the map file at path.
+func Load(path string) (*World, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, MaxFileBytes))
+	if err != nil {
+		return nil, err
+	}
+	w, err := Decode(content)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return w, nil
 }
 
 // Decode reads and checks a map file.
