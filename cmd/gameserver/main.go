@@ -4,8 +4,9 @@ package main
 import "waystone/internal/cli"
 
 type commands struct {
-	Serve serve      `cmd:"" help:"Run the game server."`
-	Lab   labCommand `cmd:"" help:"Measure movement over a simulated bad network."`
+	Serve serve       `cmd:"" help:"Run the game server."`
+	Map   mapCommands `cmd:"" help:"Make and check maps."`
+	Lab   labCommand  `cmd:"" help:"Measure movement over a simulated bad network."`
 }
 
 func program() cli.Program {
