@@ -23,7 +23,7 @@ func (s *Server) Advancing() bool {
 	return time.Since(s.started)-time.Duration(s.counters.lastTick.Load()) < stuckAfter
 }
 
-// Report adds the server's metrics to a registry.
+// Report adds the server's metrics to a registry. Call it before Run.
 func (s *Server) Report(r metrics.Registry) {
 	total := func(counter *atomic.Uint64) func() float64 { return func() float64 { return float64(counter.Load()) } }
 	r.Counter("joins_total", "Players who entered the world.", total(&s.counters.joins))
@@ -47,6 +47,9 @@ func (s *Server) Report(r metrics.Registry) {
 	r.Counter("sent_bytes_total", "Bytes to clients.", fromTick(func() uint64 { return totalTraffic(s.config.Hosts).BytesOut }))
 	r.Counter("received_packets_total", "Datagrams and messages from clients.", fromTick(func() uint64 { return totalTraffic(s.config.Hosts).PacketsIn }))
 	r.Counter("sent_packets_total", "Datagrams and messages to clients.", fromTick(func() uint64 { return totalTraffic(s.config.Hosts).PacketsOut }))
+
+	s.observeTick = r.Histogram("tick_seconds", "Each tick's working time.",
+		.0005, .001, .002, .003, .004, .005, .006, .007, .008, .010, .012, .014, 1.0/60, .020, .025, .035, .050, .1, .25, 1)
 
 	meter := func() (copied load.Meter) {
 		s.onTick(func() { copied = s.meter })

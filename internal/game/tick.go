@@ -16,12 +16,14 @@ type clock struct {
 	tickedAt  time.Time
 	savedAt   time.Time
 	lateTicks uint64
+
+	observeTick func(seconds float64) // Nil unless metrics are reported.
 }
 
 // loop ticks, and runs errands between ticks, until a stop is complete.
 func (s *Server) loop(interrupted <-chan struct{}) {
 	due := time.Now()
-	s.clock = clock{now: due, tickedAt: due, savedAt: due}
+	s.now, s.tickedAt, s.savedAt = due, due, due
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for !s.everyoneHasLeft() {
@@ -97,7 +99,11 @@ func (s *Server) flush() {
 func (s *Server) measure() {
 	s.counters.lastTick.Store(int64(s.now.Sub(s.started)))
 	was := s.meter.Overloaded
-	s.meter.Record(time.Since(s.now), sim.TickInterval)
+	took := time.Since(s.now)
+	s.meter.Record(took, sim.TickInterval)
+	if s.observeTick != nil {
+		s.observeTick(took.Seconds())
+	}
 	if overloaded := s.meter.Overloaded; overloaded != was {
 		s.log.Warn("the server's load has changed", "overloaded", overloaded, "players", len(s.players))
 		s.engine.SetOverloaded(overloaded)

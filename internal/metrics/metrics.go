@@ -47,6 +47,13 @@ func (r Registry) Counter(name, help string, read func() float64) {
 	r.MustRegister(prometheus.NewCounterFunc(prometheus.CounterOpts{Namespace: "waystone", Name: name, Help: help}, read))
 }
 
+// Histogram counts values by the upper bounds given. observe may be called from any goroutine.
+func (r Registry) Histogram(name, help string, bounds ...float64) (observe func(float64)) {
+	histogram := prometheus.NewHistogram(prometheus.HistogramOpts{Namespace: "waystone", Name: name, Help: help, Buckets: bounds})
+	r.MustRegister(histogram)
+	return histogram.Observe
+}
+
 // Serve answers /metrics and /debug/pprof/ at address until stop is called. An empty address serves nothing.
 func (r Registry) Serve(address string, log *slog.Logger) (stop func(), err error) {
 	if address == "" {

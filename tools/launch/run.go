@@ -3,8 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"strconv"
 	"time"
+
+	"waystone/tools/internal/service"
 )
 
 const (
@@ -15,33 +18,33 @@ const (
 // run keeps everything up until ctx ends. The game server stops before the portal does, because
 // browsers hear why through the portal.
 func run(ctx context.Context, botCount int) error {
-	portal, err := startService(ctx, "portal")
+	portal, err := service.Serve(ctx, "portal", os.Stdout)
 	if portal == nil {
 		return err
 	}
-	defer portal.stop()
+	defer portal.Stop()
 
-	var bots *process
-	defer func() { bots.stop() }()
-	game, err := startService(ctx, "gameserver")
+	var bots *service.Process
+	defer func() { bots.Stop() }()
+	game, err := service.Serve(ctx, "gameserver", os.Stdout)
 	if game == nil {
 		return err
 	}
-	defer func() { game.stop() }()
+	defer func() { game.Stop() }()
 
 	if botCount > 0 {
-		if bots, err = start("bots", nil, "--portal", portal.status, "--count", strconv.Itoa(botCount)); err != nil {
+		if bots, err = service.Start("bots", os.Stdout, nil, "--portal", portal.Status, "--count", strconv.Itoa(botCount)); err != nil {
 			return err
 		}
 	}
-	fmt.Printf("\nWaystone is running at %s\nPress Ctrl-C to stop.\n\n", portal.status)
+	fmt.Printf("\nWaystone is running at %s\nPress Ctrl-C to stop.\n\n", portal.Status)
 
-	for gameExited := game.exited; ; {
+	for gameExited := game.Exited; ; {
 		select {
 		case <-ctx.Done():
 			fmt.Println("\nSaving the players and stopping.")
 			return nil
-		case <-portal.exited:
+		case <-portal.Exited:
 			return fmt.Errorf("the portal ended (%s)", portal.ProcessState)
 		case <-gameExited:
 		}
@@ -57,9 +60,9 @@ func run(ctx context.Context, botCount int) error {
 			fmt.Printf("The game server crashed (%s). Restarting it.\n", game.ProcessState)
 			time.Sleep(crashPause)
 		}
-		if game, err = startService(ctx, "gameserver"); game == nil {
+		if game, err = service.Serve(ctx, "gameserver", os.Stdout); game == nil {
 			return err
 		}
-		gameExited = game.exited
+		gameExited = game.Exited
 	}
 }

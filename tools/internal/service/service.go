@@ -1,8 +1,10 @@
-package main
+// Package service runs the programs that lie beside the one that is running.
+package service
 
 import (
 	"context"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"os/exec"
@@ -16,35 +18,36 @@ import (
 
 const stopPatience = time.Minute
 
-// process is one of the programs that lie beside the launcher.
-type process struct {
+// Process is a program that has been started.
+type Process struct {
 	*exec.Cmd
-	exited chan struct{}
-	status string // What it said of itself on becoming ready. The portal gives its URL.
+	Exited chan struct{}
+	Status string // What it said of itself on becoming ready. The portal gives its URL.
 }
 
-func start(name string, env []string, args ...string) (*process, error) {
+// Start runs a program with settings added to the environment, and both its streams going to output.
+func Start(name string, output io.Writer, env []string, args ...string) (*Process, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	p := &process{Cmd: exec.Command(filepath.Join(filepath.Dir(self), name), args...), exited: make(chan struct{})}
+	p := &Process{Cmd: exec.Command(filepath.Join(filepath.Dir(self), name), args...), Exited: make(chan struct{})}
 	p.Env = append(os.Environ(), env...)
-	p.Stdout, p.Stderr = os.Stdout, os.Stderr
+	p.Stdout, p.Stderr = output, output
 	p.SysProcAttr = child.Attributes(syscall.SIGTERM)
 	if err := p.Start(); err != nil {
 		return nil, err
 	}
 	go func() {
 		_ = p.Wait() // ProcessState has the outcome.
-		close(p.exited)
+		close(p.Exited)
 	}()
 	return p, nil
 }
 
-// startService runs "name serve" and waits for the word that it would send to systemd. If ctx ends
+// Serve runs "name serve" and waits for the word that it would send to systemd. If ctx ends
 // first, there is neither a process nor an error.
-func startService(ctx context.Context, name string) (*process, error) {
+func Serve(ctx context.Context, name string, output io.Writer, env ...string) (*Process, error) {
 	dir, err := os.MkdirTemp("/tmp", "waystone-launch-") // TMPDIR may be too long for a socket.
 	if err != nil {
 		return nil, err
@@ -57,7 +60,7 @@ func startService(ctx context.Context, name string) (*process, error) {
 	defer socket.Close()
 
 	// A terminal can inherit the last two from a desktop that systemd started.
-	p, err := start(name, []string{"NOTIFY_SOCKET=" + socket.LocalAddr().String(), "WATCHDOG_USEC=", "JOURNAL_STREAM="}, "serve")
+	p, err := Start(name, output, append(env, "NOTIFY_SOCKET="+socket.LocalAddr().String(), "WATCHDOG_USEC=", "JOURNAL_STREAM="), "serve")
 	if err != nil {
 		return nil, err
 	}
@@ -71,26 +74,26 @@ func startService(ctx context.Context, name string) (*process, error) {
 	}()
 
 	select {
-	case p.status = <-ready:
+	case p.Status = <-ready:
 		return p, nil
-	case <-p.exited:
+	case <-p.Exited:
 		err = fmt.Errorf("%s did not start (%s)", name, p.ProcessState)
 	case <-ctx.Done():
 	}
-	p.stop()
+	p.Stop()
 	return nil, err
 }
 
-// stop asks the process to end and waits until it has. It does nothing to a nil or ended one.
-func (p *process) stop() {
+// Stop asks the process to end and waits until it has. It does nothing to a nil or ended one.
+func (p *Process) Stop() {
 	if p == nil {
 		return
 	}
 	_ = p.Process.Signal(syscall.SIGTERM)
 	select {
-	case <-p.exited:
+	case <-p.Exited:
 	case <-time.After(stopPatience):
 		_ = p.Process.Kill()
-		<-p.exited
+		<-p.Exited
 	}
 }
