@@ -13,6 +13,7 @@ import (
 const (
 	shortestDelay = 6
 	longestDelay  = 24
+	extraDelay    = 3 // for each surprise; it wears off in a second
 	longestReckon = 256
 )
 
@@ -66,7 +67,6 @@ func (o *Other) receive(next sighting) {
 	if next.Record == o.newest.Record {
 		return // sent again because the acknowledgement was lost
 	}
-	gap := next.step - o.newest.step
 	next.step = max(next.step, o.newest.step)
 	o.newest = next
 	if len(o.pending) == maxPending {
@@ -78,7 +78,7 @@ func (o *Other) receive(next sighting) {
 	}
 	o.aim()
 	if longerThan(o.miss, surprise) || longerThan(o.bend, surprise) {
-		o.wanted = max(o.wanted, min(shortestDelay+float64(gap), longestDelay))
+		o.wanted = min(o.wanted+extraDelay, longestDelay)
 	}
 }
 
