@@ -10,7 +10,7 @@ NEED := sh tools/need.sh
 GOLANGCI_LINT = $(shell go -C tools/lint tool -n golangci-lint)
 
 .NOTPARALLEL:
-.PHONY: need-to-run help build run demo dist test lint lint-go lint-generated generate bench
+.PHONY: need-to-run help build run demo dist test lint lint-go lint-generated generate bench load
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' Makefile
@@ -55,3 +55,7 @@ generate: ## Rewrite the generated files
 
 bench: ## Measure the tick engine
 	go test -run='^$$' -bench=Tick -benchmem ./internal/sim/...
+
+load: need-to-run build ## Measure the whole stack under PLAYERS bots; LOAD_FLAGS are in docs/load.md
+	go build -o bin/ ./tools/load
+	@bin/load --players $(PLAYERS) --duration $(DURATION) $(LOAD_FLAGS)

@@ -35,12 +35,16 @@ func (w Wander) Steering(seed uint64) func(move.Body) move.Input {
 func (w *wanderer) steer(body move.Body) move.Input {
 	const (
 		turnRate       = world.Turn / 90 // a frame
-		jumpAt, giveUp = 10, 50          // frames against an obstacle
+		jumpAt, giveUp = 10, 30          // frames against an obstacle
 	)
-	dx, dz := w.goal.X-body.X, w.goal.Z-body.Z
-	if w.patience--; w.patience < 0 || w.blocked > giveUp || world.Length(dx, dz) < 2*world.Metre {
+	stuck := w.blocked > giveUp
+	if w.patience--; w.patience < 0 || stuck || world.Length(w.goal.X-body.X, w.goal.Z-body.Z) < 2*world.Metre {
 		w.chooseGoal(body)
 	}
+	if stuck {
+		w.yaw += world.Turn / 2
+	}
+	dx, dz := w.goal.X-body.X, w.goal.Z-body.Z
 	if w.resume--; w.resume >= 0 {
 		return move.Input{Yaw: w.yaw}
 	}
