@@ -177,9 +177,9 @@ func Shell(page Page) templ.Component {
 
 func searchHint(role accounts.Role) string {
 	if role == accounts.Admin {
-		return "Find a player by name, email or id"
+		return "Player name, email or id"
 	}
-	return "Find a player by name or id"
+	return "Player name or id"
 }
 
 type destination struct {

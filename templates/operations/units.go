@@ -3,6 +3,8 @@ package operations
 import (
 	"fmt"
 	"time"
+
+	"waystone/templates"
 )
 
 // span writes a duration in its two largest units, so that a countdown is seen to run.
@@ -12,6 +14,8 @@ func span(d time.Duration) string {
 	switch {
 	case hours >= 24:
 		return fmt.Sprintf("%d d %d h", hours/24, hours%24)
+	case hours > 0 && minutes%60 == 0:
+		return fmt.Sprintf("%d h", hours)
 	case hours > 0:
 		return fmt.Sprintf("%d h %d min", hours, minutes%60)
 	case minutes > 0 && seconds%60 == 0, minutes >= 10:
@@ -20,6 +24,13 @@ func span(d time.Duration) string {
 		return fmt.Sprintf("%d min %d s", minutes, seconds%60)
 	}
 	return fmt.Sprintf("%d s", seconds)
+}
+
+func ago(moment time.Time) string {
+	if time.Since(moment) < time.Minute {
+		return "just now"
+	}
+	return templates.Length(time.Since(moment)) + " ago"
 }
 
 func took(d time.Duration) string {
