@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -14,7 +15,12 @@ import (
 // Open loads a page and returns its HTTP status.
 func (p *Page) Open(url string) int {
 	p.t.Helper()
-	return int(Run(p, chromedp.NavigateResponse(url)).Status)
+	// chromedp's own navigation can take the last page's load event for this one's.
+	if result := Call(p, page.Navigate, page.NavigateParams{URL: url}); result.ErrorText != "" {
+		p.t.Fatalf("open %s: %s", url, result.ErrorText)
+	}
+	p.WaitUntil(`document.readyState === "complete"`)
+	return Eval[int](p, `performance.getEntriesByType("navigation")[0].responseStatus`)
 }
 
 // Reload loads the same page again.
