@@ -92,7 +92,7 @@ func (e *Engine) look(p *Player) {
 	nearBucket, _ := cutoff(counts[:], nearCount+1)
 	lastBucket, spare := cutoff(counts[:], MaxFollowed+1)
 	v.nearLimit = float32(nearBucket+1) / scale / loyalty
-	v.searchedTo = 1.2*float32(math.Sqrt(float64(float32(lastBucket+1)/scale))) + 1
+	v.searchedTo = nextSearch(float32(lastBucket+1) / scale)
 
 	clear(e.chosen)
 	inRange := float32(e.config.ViewRange * e.config.ViewRange)
@@ -122,6 +122,9 @@ func (e *Engine) search(p *Player) (found []candidate, radius float32) {
 		}
 	}
 }
+
+// nextSearch returns a radius with some room beyond the squared distance that was enough this time.
+func nextSearch(enough float32) float32 { return float32(1.2*math.Sqrt(float64(enough))) + 1 }
 
 // cutoff returns the bucket in which a running total reaches want, and how many it takes from there.
 func cutoff(counts []uint16, want int) (bucket, taken int) {

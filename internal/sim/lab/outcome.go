@@ -20,8 +20,9 @@ const (
 // outcome watches a trial from both ends.
 type outcome struct {
 	Figures
-	path       []sample
-	serverPath []move.Body // after each tick
+	path         []sample
+	serverPath   []move.Body // after each tick
+	serverInputs []uint32    // the input that each of those followed
 
 	rig    *rig
 	client *client
@@ -98,7 +99,7 @@ func (o *outcome) tick() {
 		o.Gap = max(o.Gap, predict.Metres(predicted.Point).Distance(predict.Metres(body.Point)))
 	}
 	o.ran = player.LastInput()
-	o.serverPath = append(o.serverPath, body)
+	o.serverPath, o.serverInputs = append(o.serverPath, body), append(o.serverInputs, o.ran)
 }
 
 func (o *outcome) finish() {

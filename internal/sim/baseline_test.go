@@ -1,0 +1,148 @@
+package sim
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"waystone/internal/sim/packet"
+)
+
+// baseline replicates the plain way: Go maps for each observer, sorting, and a record encoded for
+// each observer. To be fair, it borrows the engine's movement, grid, versions and priorities, and
+// reuses its buffers.
+type baseline struct {
+	engine    *Engine
+	observers map[*Player]*plainView
+	due       []*pendingRecord
+}
+
+type plainView struct {
+	followed map[*Player]uint32 // the newest version noticed
+	pending  map[*Player]*pendingRecord
+	sentIn   map[*Player]uint16
+}
+
+type pendingRecord struct {
+	of       *Player
+	sent     bool
+	priority int
+}
+
+func newBaseline(e *Engine) *baseline {
+	return &baseline{engine: e, observers: map[*Player]*plainView{}}
+}
+
+func (b *baseline) snapshots(yield func(*Player, []byte) bool) {
+	e := b.engine
+	for _, p := range e.players {
+		v := &p.view
+		if e.step < v.nextStep {
+			continue
+		}
+		v.nextStep += stepsPerSnapshot
+		if v.lookTurn++; b.observers[p] == nil || v.lookTurn%lookInterval == 0 {
+			b.look(p)
+		}
+		if !yield(p, b.snapshot(p)) {
+			return
+		}
+	}
+}
+
+func (b *baseline) look(p *Player) {
+	e, v := b.engine, b.observers[p]
+	if v == nil {
+		v = &plainView{map[*Player]uint32{}, map[*Player]*pendingRecord{}, map[*Player]uint16{}}
+		b.observers[p] = v
+	}
+	found, _ := e.search(p)
+	for i, c := range found {
+		if _, follows := v.followed[e.bySlot[c.slot]]; follows {
+			found[i].distance *= loyalty
+		}
+	}
+	found = slices.DeleteFunc(found, func(c candidate) bool {
+		return c.slot == p.slot || c.distance > float32(e.config.ViewRange*e.config.ViewRange)
+	})
+	slices.SortFunc(found, func(c, d candidate) int { return cmp.Compare(c.distance, d.distance) })
+	found = found[:min(len(found), MaxFollowed)]
+	p.view.nearLimit, p.view.searchedTo = 1e9, 1e9
+	if len(found) >= nearCount {
+		p.view.nearLimit = found[nearCount-1].distance / loyalty
+	}
+	if len(found) == MaxFollowed {
+		p.view.searchedTo = nextSearch(found[MaxFollowed-1].distance)
+	}
+
+	clear(e.chosen)
+	for _, c := range found {
+		e.chosen.set(c.slot)
+		other := e.bySlot[c.slot]
+		if _, follows := v.followed[other]; !follows {
+			v.followed[other], v.sentIn[other] = 0, p.view.sequence-farIntervalOverloaded
+		}
+	}
+	maps.DeleteFunc(v.followed, func(other *Player, _ uint32) bool {
+		if !e.chosen.has(other.slot) {
+			delete(v.pending, other)
+			delete(v.sentIn, other)
+			p.view.removals = append(p.view.removals, removal{id: other.id})
+		}
+		return !e.chosen.has(other.slot)
+	})
+}
+
+func (b *baseline) snapshot(p *Player) []byte {
+	e, v := b.engine, b.observers[p]
+	p.view.sequence++
+	for other, noticed := range v.followed {
+		if version := e.spots[other.slot].version; version != noticed {
+			v.followed[other] = version
+			if pending := v.pending[other]; pending != nil {
+				pending.sent = false
+			} else {
+				v.pending[other] = &pendingRecord{of: other}
+			}
+		}
+	}
+	b.rank(p, v)
+
+	out := p.view.appendRemovals(e.appendHeader(e.out[:0], p))
+	for _, pending := range b.due[:min(len(b.due), (p.view.budget-len(out))/packet.RecordBytes)] {
+		other := pending.of
+		record := packet.Record{
+			ID: other.id, Kind: packet.Player, Step: uint8(e.step - other.credit.steps), Teleports: other.teleports,
+			Body: other.body, Wish: other.wish,
+		}
+		var encoded [packet.RecordBytes]byte
+		record.Put(&encoded)
+		out = append(out, encoded[:]...)
+		pending.sent, v.sentIn[other] = true, p.view.sequence
+	}
+	return out
+}
+
+func (b *baseline) rank(p *Player, v *plainView) {
+	b.due = b.due[:0]
+	centre := b.engine.spots[p.slot]
+	for other, pending := range v.pending {
+		sentIn := v.sentIn[other]
+		waited := p.view.sequence - sentIn
+		if pending.sent && p.view.acks.Has(sentIn) {
+			delete(v.pending, other)
+			continue
+		}
+		s := b.engine.spots[other.slot]
+		distance := squared(s.x-centre.x, s.z-centre.z)
+		near := distance <= p.view.nearLimit
+		if pending.sent && waited < p.view.patience() || !near && waited < farInterval {
+			continue
+		}
+		if pending.priority = priorityOf(distance, waited); near {
+			pending.priority -= nearBonus
+		}
+		b.due = append(b.due, pending)
+	}
+	slices.SortFunc(b.due, func(c, d *pendingRecord) int { return c.priority - d.priority })
+}
