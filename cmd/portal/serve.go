@@ -13,6 +13,7 @@ import (
 	"waystone/internal/accounts"
 	"waystone/internal/admin/operate"
 	"waystone/internal/admin/webhook"
+	"waystone/internal/admin/registration"
 	"waystone/internal/cli"
 	"waystone/internal/metrics"
 	"waystone/internal/systemd"
@@ -60,7 +61,7 @@ func (c *serveCommand) Run(ctx context.Context, log *slog.Logger, streams cli.St
 	defer stopMetrics()
 
 	portal.DB, portal.Log = db.Pool, log
-	portal.Accounts = accounts.NewStore(db.Pool, accounts.Options{Limits: settings.Limits, SendsMail: sender != nil})
+	portal.Accounts = accounts.NewStore(db.Pool, accounts.Options{Limits: settings.Limits, SendsMail: sender != nil, Admit: registration.Admit})
 	if portal.Tickets, err = tickets.NewIssuer(ctx, db.Pool, settings.Storage.DataDir, settings.Tickets); err != nil {
 		return err
 	}

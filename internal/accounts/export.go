@@ -43,6 +43,8 @@ func (s *Store) Export(ctx context.Context, accountID int64) (json.RawMessage, e
 				FROM play_sessions WHERE account_id = $1 ORDER BY joined_at) r),
 			'sanctions', ARRAY(SELECT to_json(r) FROM (
 				SELECT kind, reason, created_at, expires_at, lifted_at FROM sanctions WHERE account_id = $1 ORDER BY id) r),
+			'reports_made', ARRAY(SELECT to_json(r) FROM (
+				SELECT character_id, reason, created_at, resolved_at FROM reports WHERE reporter_id = $1 ORDER BY id) r),
 			'chat', ARRAY(SELECT to_json(r) FROM (
 				SELECT m.character_id, m.channel, m.text, m.said_at
 				FROM chat_messages m JOIN characters c ON c.id = m.character_id WHERE c.account_id = $1 ORDER BY m.id) r))`,

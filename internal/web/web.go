@@ -11,6 +11,7 @@ import (
 	"waystone/internal/web/api"
 	"waystone/internal/web/control"
 	"waystone/internal/web/edge"
+	"waystone/internal/web/moderation"
 	"waystone/internal/web/operations"
 	"waystone/internal/web/site"
 	"waystone/static"
@@ -43,6 +44,7 @@ func New(ctx context.Context, portal *edge.Portal) *echo.Echo {
 
 	room := control.NewRoom(routes, portal)
 	operations.Register(room)
+	moderation.Register(routes, room)
 	go room.Hub.Run(ctx)
 	return e
 }

@@ -12,6 +12,9 @@ import (
 	"waystone/internal/database"
 )
 
+// NoColor stands in for the colour of an account without characters.
+const NoColor characters.Color = 0x68788c
+
 // Card is a character in a list, with the standing of its account. For an account without
 // characters, CharacterID is zero.
 type Card struct {
@@ -44,7 +47,7 @@ func cards(ctx context.Context, db database.Querier, viewer accounts.Role, refs 
 	}
 	found, err := database.All[Card](ctx, db, `
 		SELECT coalesce(c.id, 0) AS character_id, a.id AS account_id, coalesce(c.name, account_name(a.id)) AS name,
-			coalesce(c.color, x'68788c'::int) AS color, CASE WHEN $3 THEN a.email ELSE '' END AS email, a.role,
+			coalesce(c.color, $4) AS color, CASE WHEN $3 THEN a.email ELSE '' END AS email, a.role,
 			coalesce((SELECT server_id FROM live_servers WHERE server_id = c.lease_server_id), '') AS server_id,
 			'ban' = ANY (held.kinds) AS banned, 'mute' = ANY (held.kinds) AS muted,
 			c.deleted_at IS NOT NULL AS deleted, coalesce(c.must_rename, false) AS must_rename, c.last_played_at,
@@ -56,7 +59,7 @@ func cards(ctx context.Context, db database.Querier, viewer accounts.Role, refs 
 			LIMIT 1) AS c ON true
 		CROSS JOIN LATERAL (SELECT id, email, role FROM accounts WHERE id = coalesce(c.account_id, ref.account_id) LIMIT 1) AS a
 		CROSS JOIN LATERAL (SELECT coalesce(array_agg(kind), '{}') AS kinds FROM active_sanctions WHERE account_id = a.id) AS held
-		ORDER BY place`, characterIDs, accountIDs, viewer == accounts.Admin)
+		ORDER BY place`, characterIDs, accountIDs, viewer == accounts.Admin, int32(NoColor))
 	if err != nil {
 		return nil, fmt.Errorf("describe %d players: %w", len(refs), err)
 	}

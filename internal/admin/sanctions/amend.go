@@ -22,8 +22,8 @@ var (
 
 // Amendment changes a sanction that is in force. A nil field stays as it is.
 type Amendment struct {
-	Reason *string `json:"reason"`
-	Length *Length `json:"duration_seconds"` // Counted from now.
+	Reason *string `json:"reason" form:"reason"`
+	Length *Length `json:"duration_seconds" form:"duration_seconds"` // Counted from now.
 }
 
 // Amend changes a sanction, and keeps what it was in its history.

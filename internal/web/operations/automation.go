@@ -32,15 +32,15 @@ func (o *operations) addAutomation() {
 	o.Hub.Add(live.Topic{Name: "webhook", Rank: accounts.Admin, Every: time.Second, Read: o.readWebhook})
 
 	o.Admin.GET(automationPath, o.automationPage)
-	o.Admin.POST("/admin/automation/keys", o.byActor(o.addKey))
-	o.Admin.POST("/admin/automation/keys/:id/revoke", o.byActor(o.revokeKey))
-	o.Admin.POST("/admin/automation/webhook-test", o.byActor(o.testWebhook))
+	o.Admin.POST("/admin/automation/keys", o.ByActor(o.addKey))
+	o.Admin.POST("/admin/automation/keys/:id/revoke", o.ByActor(o.revokeKey))
+	o.Admin.POST("/admin/automation/webhook-test", o.ByActor(o.testWebhook))
 
 	o.Admin.GET("/api/v1/admin/api-keys", o.listKeys)
-	o.Admin.POST("/api/v1/admin/api-keys", o.byActor(o.createKey))
-	o.Admin.DELETE("/api/v1/admin/api-keys/:id", o.byActor(o.revokeKey))
+	o.Admin.POST("/api/v1/admin/api-keys", o.ByActor(o.createKey))
+	o.Admin.DELETE("/api/v1/admin/api-keys/:id", o.ByActor(o.revokeKey))
 	o.Admin.GET("/api/v1/admin/webhook", o.showWebhook)
-	o.Admin.POST("/api/v1/admin/webhook/test", o.byActor(o.testWebhook))
+	o.Admin.POST("/api/v1/admin/webhook/test", o.ByActor(o.testWebhook))
 }
 
 func (o *operations) readKeys(ctx context.Context, _ string) (live.View, error) {

@@ -31,16 +31,16 @@ const (
 func (o *operations) addCommands() {
 	o.Hub.Add(live.Topic{Name: "commands", WakeOn: []string{commands.Channel}, Every: 30 * time.Second, Read: o.readCommands})
 
-	o.Moderator.POST("/admin/broadcast", o.byActor(o.broadcast))
-	o.Admin.POST("/admin/state", o.byActor(o.setState))
+	o.Moderator.POST("/admin/broadcast", o.ByActor(o.broadcast))
+	o.Admin.POST("/admin/state", o.ByActor(o.setState))
 	o.Admin.GET("/admin/shutdown", o.shutdownSheet)
-	o.Admin.POST("/admin/shutdown", o.byActor(o.shutDown))
-	o.Admin.POST("/admin/commands/:id/cancel", o.byActor(o.cancel))
+	o.Admin.POST("/admin/shutdown", o.ByActor(o.shutDown))
+	o.Admin.POST("/admin/commands/:id/cancel", o.ByActor(o.cancel))
 
-	o.Moderator.POST("/api/v1/admin/commands", o.byActor(o.sendCommand))
+	o.Moderator.POST("/api/v1/admin/commands", o.ByActor(o.sendCommand))
 	o.Moderator.GET("/api/v1/admin/commands", o.listCommands)
 	o.Moderator.GET("/api/v1/admin/commands/:id", o.showCommand)
-	o.Admin.POST("/api/v1/admin/commands/:id/cancel", o.byActor(o.cancel))
+	o.Admin.POST("/api/v1/admin/commands/:id/cancel", o.ByActor(o.cancel))
 }
 
 func (o *operations) readCommands(ctx context.Context, _ string) (live.View, error) {

@@ -31,10 +31,10 @@ func (o *operations) addDashboard() {
 	o.Moderator.GET(dashboardPath, o.dashboard)
 	o.Moderator.GET("/api/v1/admin/servers", o.listServers)
 	o.Moderator.GET("/api/v1/admin/alerts", o.listAlerts)
-	o.Admin.POST("/admin/servers/:server_id/remove", o.byActor(o.removeServer))
-	o.Admin.DELETE("/api/v1/admin/servers/:server_id", o.byActor(o.removeServer))
-	o.Admin.POST("/admin/alerts/:id/dismiss", o.byActor(o.dismissAlert))
-	o.Admin.DELETE("/api/v1/admin/alerts/:id", o.byActor(o.dismissAlert))
+	o.Admin.POST("/admin/servers/:server_id/remove", o.ByActor(o.removeServer))
+	o.Admin.DELETE("/api/v1/admin/servers/:server_id", o.ByActor(o.removeServer))
+	o.Admin.POST("/admin/alerts/:id/dismiss", o.ByActor(o.dismissAlert))
+	o.Admin.DELETE("/api/v1/admin/alerts/:id", o.ByActor(o.dismissAlert))
 }
 
 func (o *operations) dashboard(c echo.Context) (err error) {

@@ -2,10 +2,7 @@
 package operations
 
 import (
-	"github.com/labstack/echo/v4"
-
 	"waystone/internal/admin/atlas"
-	"waystone/internal/admin/audit"
 	"waystone/internal/admin/webhook"
 	"waystone/internal/web/control"
 )
@@ -25,15 +22,4 @@ func Register(room *control.Room) {
 	o.addMap()
 	o.addWorld()
 	o.addAutomation()
-}
-
-// byActor gives a handler the member of staff that it acts for.
-func (o *operations) byActor(handle func(echo.Context, audit.Actor) error) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		actor, err := o.Actor(c)
-		if err != nil {
-			return err
-		}
-		return handle(c, actor)
-	}
 }

@@ -30,15 +30,15 @@ func (o *operations) addWorld() {
 	})
 
 	o.Admin.GET(worldPath, o.worldPage)
-	o.Admin.POST("/admin/world/motd", o.byActor(o.saveMotd))
-	o.Admin.POST("/admin/world/schedules", o.byActor(o.addSchedule))
-	o.Admin.POST("/admin/world/schedules/:id/delete", o.byActor(o.deleteSchedule))
+	o.Admin.POST("/admin/world/motd", o.ByActor(o.saveMotd))
+	o.Admin.POST("/admin/world/schedules", o.ByActor(o.addSchedule))
+	o.Admin.POST("/admin/world/schedules/:id/delete", o.ByActor(o.deleteSchedule))
 
 	o.Admin.GET("/api/v1/admin/motd", o.showMotd)
-	o.Admin.PUT("/api/v1/admin/motd", o.byActor(o.putMotd))
+	o.Admin.PUT("/api/v1/admin/motd", o.ByActor(o.putMotd))
 	o.Admin.GET("/api/v1/admin/schedules", o.listSchedules)
-	o.Admin.POST("/api/v1/admin/schedules", o.byActor(o.createSchedule))
-	o.Admin.DELETE("/api/v1/admin/schedules/:id", o.byActor(o.deleteSchedule))
+	o.Admin.POST("/api/v1/admin/schedules", o.ByActor(o.createSchedule))
+	o.Admin.DELETE("/api/v1/admin/schedules/:id", o.ByActor(o.deleteSchedule))
 }
 
 func (o *operations) readSchedules(ctx context.Context, _ string) (live.View, error) {

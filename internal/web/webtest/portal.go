@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"waystone/internal/accounts"
+	"waystone/internal/admin/registration"
 	"waystone/internal/testkit/dbtest"
 	"waystone/internal/tickets"
 	"waystone/internal/web"
@@ -58,7 +59,7 @@ func New(t testing.TB, changes ...func(*Setup)) *Portal {
 	if portal.DB == nil {
 		portal.DB = dbtest.New(t)
 	}
-	setup.AccountOptions.Limits = portal.Limits
+	setup.AccountOptions.Limits, setup.AccountOptions.Admit = portal.Limits, registration.Admit
 	portal.Accounts = accounts.NewStore(portal.DB, setup.AccountOptions)
 	portal.Tickets, err = tickets.NewIssuer(t.Context(), portal.DB, t.TempDir(), defaults.Tickets)
 	check(t, err)

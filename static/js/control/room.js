@@ -2,6 +2,7 @@
 
 import { askFirst } from "./ask.js";
 import { clearWhenSent } from "./clear.js";
+import { copyOnPress } from "./copy.js";
 import { keepLive } from "./live.js";
 import { sendOnce } from "./once.js";
 import { runSheet } from "./sheet.js";
@@ -10,6 +11,7 @@ import { toast } from "./toast.js";
 askFirst();
 sendOnce();
 clearWhenSent();
+copyOnPress();
 runSheet();
 // By then the page's own modules are listening for their feeds.
 document.addEventListener("DOMContentLoaded", keepLive);

@@ -1,0 +1,81 @@
+package moderation
+
+import (
+	"context"
+	"io"
+	"net/url"
+	"strconv"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"waystone/internal/accounts"
+	"waystone/internal/chat"
+	"waystone/internal/problem"
+	"waystone/internal/web/edge"
+	"waystone/internal/web/live"
+	view "waystone/templates/moderation"
+)
+
+const maxParameterBytes = 254 // The longest email.
+
+// reader draws a list for a rank. It reads for that rank too, so nothing that a moderator may not see
+// is ever fetched for one.
+type reader func(ctx context.Context, rank accounts.Role, q view.Query) (templ.Component, error)
+
+// addList offers a live topic whose argument is a page's query string.
+func (m moderation) addList(topic live.Topic, read reader) {
+	topic.Read = func(_ context.Context, argument string) (live.View, error) {
+		values, _ := url.ParseQuery(argument) // Whatever does not parse narrows nothing.
+		q, err := parseQuery(values)
+		return func(rank accounts.Role) templ.Component {
+			return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
+				list, err := read(ctx, rank, q)
+				if err != nil {
+					return err
+				}
+				return list.Render(ctx, w)
+			})
+		}, err
+	}
+	m.Hub.Add(topic)
+}
+
+// listPage serves a page around a topic of addList.
+func (m moderation) listPage(topic string, page func(view.Query, templ.Component) templ.Component) echo.HandlerFunc {
+	return withQuery(func(c echo.Context, q view.Query) error {
+		list, err := m.Part(c, topic+":"+q.Encode())
+		if err != nil {
+			return err
+		}
+		return m.Render(c, page(q, list))
+	})
+}
+
+func withQuery(handle func(echo.Context, view.Query) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		q, err := parseQuery(c.QueryParams())
+		if err != nil {
+			return err
+		}
+		return handle(c, q)
+	}
+}
+
+func parseQuery(values url.Values) (q view.Query, err error) {
+	for name, text := range q.Texts() {
+		if *text = chat.Clean(values.Get(name)); len(*text) > maxParameterBytes {
+			return q, problem.InField(name, "That is too long to search for.")
+		}
+	}
+	for name, number := range q.Numbers() {
+		if typed := values.Get(name); typed != "" {
+			if *number, err = strconv.ParseInt(typed, 10, 64); err != nil {
+				return q, problem.InField(name, "The %s must be a whole number.", name)
+			}
+		}
+	}
+	return q, nil
+}
+
+func rankOf(c echo.Context) accounts.Role { return edge.Account(c).Role }
