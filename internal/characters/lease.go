@@ -33,7 +33,7 @@ type LeaseRequest struct {
 }
 
 // TakeLease raises the character's lease number, starts a play session and returns the last save,
-// relabelled for the new lease. If another live server holds the character, it asks that server
+// relabelled for the new lease. If another server holds the character, it asks that server
 // to let go and returns ErrLeased: try again shortly.
 func TakeLease(ctx context.Context, db database.Querier, request LeaseRequest) (save Save, err error) {
 	granted := false
@@ -65,13 +65,15 @@ func TakeLease(ctx context.Context, db database.Querier, request LeaseRequest) (
 type leaseHolder struct {
 	LeaseNumber int64
 	Elsewhere   bool // Another server holds the lease,
-	Live        bool // and that server is up.
+	Live        bool // and may still save.
 }
 
+// lockLease does not go by heartbeats: just after the database has been away they are all stale, and
+// that is when a holder is most likely to have a save still to write.
 func lockLease(ctx context.Context, tx pgx.Tx, request LeaseRequest) (leaseHolder, error) {
 	return database.One[leaseHolder](ctx, tx, ErrErased, `
 		SELECT lease_number, coalesce(lease_server_id <> $2, false) AS elsewhere,
-			EXISTS (SELECT FROM live_servers WHERE server_id = lease_server_id AND server_id <> $2) AS live
+			EXISTS (SELECT FROM server_status WHERE server_id = lease_server_id AND server_id <> $2 AND state <> 'offline') AS live
 		FROM characters WHERE id = $1 AND deleted_at IS NULL FOR NO KEY UPDATE`, request.CharacterID, request.ServerID)
 }
 

@@ -8,14 +8,15 @@ import (
 )
 
 // idleInterval is the tick's pace while nobody is connected: waking is then all that it costs.
-const idleInterval = 3 * sim.TickInterval
+const idleInterval = 6 * sim.TickInterval
 
 // clock is the tick's sense of time.
 type clock struct {
-	now       time.Time // When the current tick or errand began.
-	tickedAt  time.Time
-	savedAt   time.Time
-	lateTicks uint64
+	now         time.Time // When the current tick or errand began.
+	tickedAt    time.Time
+	savedAt     time.Time
+	lateTicks   uint64
+	idlePackets uint64 // The count of packets received, as of the last tick with nobody connected.
 
 	observeTick func(seconds float64) // Nil unless metrics are reported.
 }
@@ -49,10 +50,14 @@ func (s *Server) loop(interrupted <-chan struct{}) {
 }
 
 func (s *Server) interval() time.Duration {
-	if len(s.clients) == 0 {
-		return idleInterval
+	if len(s.clients) > 0 {
+		return sim.TickInterval
 	}
-	return sim.TickInterval
+	if packets := totalTraffic(s.config.Hosts).PacketsIn; packets != s.idlePackets {
+		s.idlePackets = packets
+		return sim.TickInterval // Someone may be halfway through ENet's handshake.
+	}
+	return idleInterval
 }
 
 // tick allocates nothing while players only move.
