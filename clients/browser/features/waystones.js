@@ -1,0 +1,71 @@
+import { button, element, setText } from "../hud/dom.js";
+import { pulse } from "../scene/effects.js";
+import { ATTUNED, DORMANT, Stone } from "./stone.js";
+
+/** @typedef {{name: string, position: import("../sim/units.js").Vector, attuned: boolean}} Listed */
+
+/** Metres within which the server lets a player use a stone. */
+const REACH = 3;
+
+/**
+ * Touch a stone to attune it, and travel between those attuned. The server's half is internal/gameplay/waystones.go.
+ * @param {import("../game.js").Game} game
+ */
+export function waystones(game) {
+  const node = game.node("Waystones", "listed", "attuned", "travel");
+  const panel = game.panel("Travel", "T");
+  const advice = element("p", "muted");
+  panel.button.hidden = true; // Until the server lists some stones.
+  /** @type {ReturnType<typeof raise>[]} */
+  let stones = [];
+
+  /** @param {Listed} listed */
+  function raise({ name, position, attuned }) {
+    const model = new Stone(attuned);
+    model.position.copy(position);
+    game.stage.scene.add(model);
+    const label = { position, height: 3.9, text: name, color: attuned ? ATTUNED : DORMANT };
+    game.tags.labels.add(label);
+    const travel = () => {
+      node.call("travel", name);
+      panel.close();
+    };
+    return { name, attuned, model, label, choice: button(name, travel, "choice") };
+  }
+
+  node.on("listed", (/** @type {Listed[]} */ listed) => {
+    for (const { model, label } of stones) {
+      model.removeFromParent();
+      game.tags.labels.delete(label);
+    }
+    stones = listed.map(raise);
+    panel.body.replaceChildren(advice, ...stones.map((stone) => stone.choice));
+    panel.button.hidden = stones.length === 0;
+    game.stage.invalidate("session");
+  });
+
+  node.on("attuned", (/** @type {string} */ name) => {
+    const stone = stones.find((candidate) => candidate.name === name);
+    if (!stone) return;
+    stone.attuned = true;
+    stone.label.color = ATTUNED;
+    stone.model.light(true);
+    pulse(game.stage, stone.model.position, ATTUNED, 2);
+    game.banner.show(`Waystone attuned: ${name}`, "good");
+  });
+
+  game.framed.connect(() => {
+    const { me } = game.crowd;
+    if (!me) return;
+    const here = stones.find((stone) => stone.model.position.distanceTo(me.position) <= REACH);
+    panel.button.classList.toggle("lit", Boolean(here));
+    if (!panel.isOpen) return;
+    setText(advice, here ? "Choose where to go." : "Walk up to a waystone to attune it, or to travel from it.");
+    for (const stone of stones) {
+      const distance = `${Math.round(stone.model.position.distanceTo(me.position))} m`;
+      stone.choice.disabled = !here || !stone.attuned || stone === here;
+      stone.choice.dataset.note =
+        stone === here ? "you are here" : `${stone.attuned ? "" : "not attuned · "}${distance}`;
+    }
+  });
+}

@@ -1,0 +1,120 @@
+import { RpcNode } from "./godot/node.js";
+import { Banner } from "./hud/banner.js";
+import { Blocks } from "./hud/blocks.js";
+import { Chat } from "./hud/chat.js";
+import { Panel } from "./hud/panels.js";
+import { PlayerList } from "./hud/players.js";
+import { Tags } from "./hud/tags.js";
+import { Controls } from "./input/controls.js";
+import { Crowd } from "./scene/crowd.js";
+import { Land } from "./scene/land.js";
+import { Landscape } from "./scene/landscape.js";
+import { Orbit } from "./scene/orbit.js";
+import { Signal } from "./signal.js";
+
+/** A frame after a pause counts as no longer than this, so that nothing fast-forwards. */
+const LONGEST_FRAME_SECONDS = 0.25;
+
+/** The parts of the client, and the frame that drives them. It is all that a feature is given. */
+export class Game {
+  /** @type {Signal<[seconds: number]>} Fires on every display frame, drawn or not. */
+  framed = new Signal();
+  /** @type {Land | null} */
+  land = null;
+  /** @type {Landscape | null} */
+  landscape = null;
+  blocks = new Blocks();
+
+  #lastFrameAt = 0;
+
+  /**
+   * @param {import("./net/session.js").Session} session
+   * @param {import("./scene/stage.js").Stage} stage
+   */
+  constructor(session, stage) {
+    this.session = session;
+    this.stage = stage;
+    this.orbit = new Orbit(stage);
+    this.crowd = new Crowd(stage);
+    this.banner = new Banner(stage);
+    /** @type {Controls} */
+    this.controls = new Controls(this);
+    /** @type {Tags} */
+    this.tags = new Tags(this);
+    /** @type {Chat} */
+    this.chat = new Chat(this);
+    /** @type {PlayerList} */
+    this.players = new PlayerList(this);
+
+    this.onKey("Escape", () => Panel.current?.close());
+    session.worldLoaded.connect((world) => this.#build(world));
+    session.joined.connect(({ welcome }) => {
+      if (!this.crowd.me) this.orbit.yaw = welcome.yaw;
+    });
+    for (const change of [session.statusChanged, session.rosterChanged, this.blocks.changed]) {
+      change.connect(() => stage.invalidate("session"));
+    }
+  }
+
+  /**
+   * Declares a feature's node, as Game.Node does on the server, and subscribes to it after each welcome.
+   * @param {string} path
+   * @param {...string} methods both sides' methods, apart from subscribe
+   */
+  node(path, ...methods) {
+    const node = new RpcNode(path, ["subscribe", ...methods]);
+    this.session.nodes.push(node);
+    this.session.joined.connect(() => node.call("subscribe"));
+    return node;
+  }
+
+  /**
+   * Adds a button to the toolbar, with a sheet to fill.
+   * @type {(title: string, key: string) => Panel}
+   */
+  panel(title, key) {
+    return new Panel(title, key, this.controls.keyboard);
+  }
+
+  /** @type {(code: string, action: () => void) => void} */
+  onKey(code, action) {
+    this.controls.keyboard.on(code, action);
+  }
+
+  start() {
+    document.addEventListener("visibilitychange", () => {
+      this.#lastFrameAt = 0;
+    });
+    requestAnimationFrame((now) => this.#frame(now));
+    return this.session.run();
+  }
+
+  /** @param {number} now */
+  #frame(now) {
+    requestAnimationFrame((next) => this.#frame(next));
+    const elapsed = (now - (this.#lastFrameAt || now)) / 1000;
+    const seconds = Math.min(elapsed, LONGEST_FRAME_SECONDS);
+    this.#lastFrameAt = now;
+
+    const { land, crowd, orbit, session } = this;
+    const { visit } = session;
+    if (land && visit?.predictor.started) {
+      const packet = visit.frame(elapsed, this.controls.read(visit, seconds));
+      if (packet) session.net.call("input", packet);
+      orbit.follow(visit.predictor.drawn, land, seconds);
+      crowd.update(visit, land, seconds, !orbit.isInside);
+      if (this.landscape?.follow(orbit.focus)) this.stage.invalidate("session");
+    }
+    this.controls.keyboard.endFrame();
+    this.framed.emit(seconds);
+    this.stage.present();
+  }
+
+  /** @param {import("./sim/world.js").World} world */
+  #build(world) {
+    this.landscape?.discard();
+    this.land = new Land(world);
+    this.landscape = new Landscape(this.land, this.stage.quality);
+    this.stage.scene.add(this.landscape);
+  }
+}

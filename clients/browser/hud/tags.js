@@ -1,0 +1,77 @@
+import { Vector3 } from "three";
+import { ramp } from "../scene/ease.js";
+import { cssColor, element, find, setText } from "./dom.js";
+
+/** @import { Game } from "../game.js" */
+
+/**
+ * @typedef {object} Label
+ * @property {import("../sim/units.js").Vector} position
+ * @property {number} height above the position, in metres
+ * @property {string} text
+ * @property {string} color
+ * @property {string} [speech]
+ */
+
+const MAX_SHOWN = 32;
+const REACH_METRES = 48;
+
+/** Name tags and bubbles. They are elements over the canvas, so any script and any zoom stays sharp. */
+export class Tags {
+  /** @type {Set<Label>} Labels for things other than players. */
+  labels = new Set();
+
+  #game;
+  #pool = Array.from({ length: MAX_SHOWN }, () => {
+    const [bubble, name] = [element("bdi", "bubble"), element("bdi", "name")];
+    return { bubble, name, tag: Object.assign(element("div", "tag", bubble, name), { hidden: true }) };
+  });
+
+  /** @param {Game} game */
+  constructor(game) {
+    this.#game = game;
+    find("#tags", HTMLElement).append(...this.#pool.map(({ tag }) => tag));
+    game.stage.drawn.connect(() => this.#layOut());
+  }
+
+  #layOut() {
+    const { clientWidth, clientHeight } = this.#game.stage.canvas;
+    const shown = this.#nearestInSight();
+    this.#pool.forEach(({ tag, bubble, name }, i) => {
+      tag.hidden = i >= shown.length;
+      if (tag.hidden) return;
+      const { label, onScreen, distance } = shown[i];
+      setText(name, label.text);
+      setText(bubble, label.speech ?? "");
+      const [x, y] = [((1 + onScreen.x) / 2) * clientWidth, ((1 - onScreen.y) / 2) * clientHeight];
+      const scale = 1 - 0.3 * ramp(distance, 8, 35);
+      tag.style.transform = `translate(${x.toFixed(1)}px, ${y.toFixed(1)}px) scale(${scale.toFixed(3)}) translate(-50%, -100%)`;
+      tag.style.opacity = ramp(distance, REACH_METRES, REACH_METRES - 10).toFixed(2);
+      tag.style.zIndex = String((label.speech ? 2 : 1) * MAX_SHOWN - i);
+      tag.style.setProperty("--color", label.color);
+    });
+  }
+
+  #nearestInSight() {
+    const { blocks, crowd, land, stage } = this.#game;
+    const { camera } = stage;
+    /** @type {Label[]} */
+    const people = Array.from(crowd.avatars.values(), ({ person, position, speech }) => ({
+      position,
+      height: 2.05,
+      text: person.name,
+      color: cssColor(person.color),
+      speech: blocks.has(person.characterId) ? undefined : speech?.text,
+    }));
+    return [...people, ...this.labels]
+      .map((label) => {
+        const anchor = new Vector3(0, label.height, 0).add(label.position);
+        const ray = anchor.clone().sub(camera.position);
+        return { label, distance: ray.length(), ray: ray.normalize(), onScreen: anchor.project(camera) };
+      })
+      .filter(({ distance, onScreen: { x, y, z } }) => distance < REACH_METRES && Math.max(x * x, y * y, z * z) < 1)
+      .sort((a, b) => a.distance - b.distance)
+      .slice(0, MAX_SHOWN)
+      .filter(({ ray, distance }) => (land?.cast(camera.position, ray, distance, 0.15) ?? 0) > distance - 1);
+  }
+}

@@ -1,0 +1,53 @@
+// What internal/protocol says, which a test compares with this.
+
+export const VERSION = 1;
+
+export const NET_METHODS = ["auth", "input", "say", "welcome", "snapshot", "roster", "chat", "notice", "kicked"];
+
+/** The codes of `kicked` that this page tells apart. For the rest, the range is enough. */
+export const CODES = {
+  server_error: 207,
+  kicked: 300,
+  banned: 301,
+  signed_out: 302,
+  logged_in_elsewhere: 303,
+  character_deleted: 304,
+  rename_required: 305,
+  wrong_version: 306,
+};
+
+/** A WebSocket's close code is this plus the code of `kicked`. */
+export const CLOSE_BASE = 4000;
+
+/** @typedef {{character_id: number, from: string, channel: string, text: string}} ChatLine */
+/** @typedef {{kind: string, text: string, seconds?: number}} Notice */
+/**
+ * @typedef {object} Welcome
+ * @property {number} character_id
+ * @property {string} name
+ * @property {number} color
+ * @property {number} entity_id
+ * @property {number} yaw in radians
+ * @property {string} server_id
+ * @property {string} map_hash
+ * @property {import("../sim/rule.js").Constants} movement
+ */
+
+/** Why the player is not in the world, as a code of `kicked` and a sentence. */
+export class Refusal extends Error {
+  /**
+   * @param {string} reason
+   * @param {number} [code] by default, one that means "try again later"
+   * @param {number} [retryAfter] the least wait, in seconds
+   */
+  constructor(reason, code = CODES.server_error, retryAfter = 0) {
+    super(reason);
+    this.code = code;
+    this.retryAfter = retryAfter;
+  }
+
+  /** Whether to stay out until the player acts. */
+  get isFinal() {
+    return this.code < 100 || this.code >= 300;
+  }
+}

@@ -1,0 +1,45 @@
+import { Others } from "../sim/others.js";
+import { parseSnapshot } from "../sim/packet.js";
+import { Predictor } from "../sim/predictor.js";
+import { MILLISECOND } from "../sim/units.js";
+
+/** One stay in the world, from a welcome until the link ends. */
+export class Visit {
+  /** @type {Map<number, import("../sim/packet.js").Person>} Everyone on the server, by entity id. */
+  roster = new Map();
+
+  #heardAt = performance.now();
+
+  /**
+   * @param {import("./protocol.js").Welcome} welcome
+   * @param {import("../sim/world.js").World} world
+   */
+  constructor(welcome, world) {
+    this.welcome = welcome;
+    this.rule = { ...welcome.movement, world };
+    this.predictor = new Predictor(this.rule);
+    this.others = new Others(this.rule);
+  }
+
+  /** @param {Uint8Array} bytes */
+  receiveSnapshot(bytes) {
+    const now = performance.now();
+    // A hidden tab gets no frames. Keeping up here leaves nothing to fast-forward when it returns.
+    if (document.hidden) this.others.frame(Math.round((now - this.#heardAt) * MILLISECOND));
+    this.#heardAt = now;
+    const snapshot = parseSnapshot(bytes);
+    if (this.predictor.receive(snapshot.header)) this.others.receive(snapshot);
+  }
+
+  /**
+   * Lets time pass, and returns the payload of an input call if one is due.
+   * @param {number} seconds
+   * @param {import("../sim/rule.js").Input} input
+   */
+  frame(seconds, input) {
+    const elapsed = Math.round(seconds * 1000 * MILLISECOND);
+    this.predictor.frame(elapsed, input);
+    this.others.frame(elapsed);
+    return this.predictor.packet();
+  }
+}

@@ -1,0 +1,58 @@
+import { Avatar } from "./avatar.js";
+import { Figures } from "./figures.js";
+
+/** @import { Person } from "../sim/packet.js" */
+
+/** Keeps an avatar for the player and for everyone in view. */
+export class Crowd {
+  /** @type {Map<number, Avatar>} By character id. */
+  avatars = new Map();
+  /** @type {Avatar | null} */
+  me = null;
+
+  #stage;
+  #figures = new Figures();
+  #showsMe = true;
+
+  /** @param {import("./stage.js").Stage} stage */
+  constructor(stage) {
+    this.#stage = stage;
+    stage.scene.add(this.#figures);
+  }
+
+  /**
+   * @param {import("../net/visit.js").Visit} visit
+   * @param {import("./land.js").Land} land
+   * @param {number} seconds
+   * @param {boolean} showsMe
+   */
+  update({ predictor, others, roster, welcome }, land, seconds, showsMe) {
+    const before = this.avatars;
+    this.avatars = new Map();
+    let changed = showsMe !== this.#showsMe;
+    this.#showsMe = showsMe;
+
+    /** @type {(person: Person, motion: Pick<typeof predictor, "drawn" | "body">) => Avatar} */
+    const place = (person, { drawn, body }) => {
+      const avatar = before.get(person.characterId) ?? new Avatar(person);
+      const restyled = avatar.person.name !== person.name || avatar.person.color !== person.color;
+      avatar.person = person;
+      changed = avatar.update(drawn, body, seconds) || restyled || changed;
+      this.avatars.set(person.characterId, avatar);
+      return avatar;
+    };
+    const { entity_id: id, character_id: characterId, name, color } = welcome;
+    this.me = place(roster.get(id) ?? { id, characterId, name, color }, predictor);
+    for (const [entityId, other] of others.players) {
+      const person = roster.get(entityId);
+      if (person && person.characterId !== characterId) place(person, other);
+    }
+
+    if (!changed && before.size === this.avatars.size) return;
+    this.#figures.show(
+      [...this.avatars.values()].filter((avatar) => showsMe || avatar !== this.me),
+      land,
+    );
+    this.#stage.invalidate("avatar");
+  }
+}

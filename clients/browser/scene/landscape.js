@@ -1,0 +1,47 @@
+import { Group, InstancedMesh, Vector3 } from "three";
+import { buildPaving } from "./paving.js";
+import { scatterScenery } from "./scenery.js";
+import { discard } from "./shapes.js";
+import { buildSolids } from "./solids.js";
+import { TerrainChunks } from "./terrain.js";
+
+/** How far the player goes, in metres, before the surroundings are laid out again. */
+const STRIDE = 6;
+
+/** All that is drawn of one map. */
+export class Landscape extends Group {
+  #layers;
+  #centre = new Vector3(Number.POSITIVE_INFINITY);
+  #stale = 0;
+
+  /**
+   * @param {import("./land.js").Land} land
+   * @param {import("./quality.js").Quality} quality
+   */
+  constructor(land, quality) {
+    super();
+    this.#layers = [new TerrainChunks(land, quality.sight), ...scatterScenery(land, quality)];
+    this.add(...this.#layers, buildSolids(land.world.solids), buildPaving(land));
+  }
+
+  /**
+   * Keeps the detail around the player, and reports whether anything changed.
+   * @param {Vector3} focus
+   */
+  follow(focus) {
+    const moved = this.#centre.distanceTo(focus);
+    if (moved > STRIDE) {
+      this.#centre.copy(focus);
+      this.#stale = this.#layers.length;
+    }
+    // A walk spreads the work, a layer to a frame. After a teleport it cannot wait.
+    const due = Math.min(this.#stale, moved > 3 * STRIDE ? this.#stale : 1);
+    for (let i = 0; i < due; i++) this.#layers[--this.#stale].centreOn(this.#centre);
+    return due > 0;
+  }
+
+  discard() {
+    this.traverse((part) => part instanceof InstancedMesh && part.dispose());
+    discard(this);
+  }
+}

@@ -1,0 +1,75 @@
+// Package play serves the page that the browser client runs in.
+package play
+
+//go:generate go run waystone/tools/bundle ../../..
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"waystone/internal/admin/servers"
+	"waystone/internal/characters"
+	"waystone/internal/web/edge"
+	pages "waystone/templates/play"
+)
+
+type play struct{ *edge.Portal }
+
+// Register adds /play, which takes an optional character and server in its query.
+func Register(routes edge.Routes, portal *edge.Portal) {
+	routes.Player.GET("/play", play{portal}.page)
+}
+
+func (p play) page(c echo.Context) error {
+	ctx := c.Request().Context()
+	living, _, err := characters.List(ctx, p.DB, edge.Account(c).ID)
+	if err != nil {
+		return err
+	}
+	if len(living) == 0 {
+		return edge.Redirect(c, "/characters")
+	}
+	character, err := choose(living, c.QueryParam("character"))
+	if err != nil {
+		return err
+	}
+
+	if id := c.QueryParam("server"); id != "" {
+		if _, err := servers.Find(ctx, p.DB, id); err != nil {
+			return err
+		}
+		return p.Render(c, pages.Game(character, id))
+	}
+	all, err := servers.List(ctx, p.DB)
+	if err != nil {
+		return err
+	}
+	up := slices.DeleteFunc(all, func(s servers.Server) bool { return s.State == servers.Offline })
+	if len(up) > 1 {
+		return p.Render(c, pages.Servers(character, up))
+	}
+	return p.Render(c, pages.Game(character, "")) // With none up, the client waits for the first.
+}
+
+// choose returns the character with that id or, given none, the one last played.
+func choose(living []characters.Character, id string) (characters.Character, error) {
+	if id == "" {
+		return slices.MaxFunc(living, func(a, b characters.Character) int { return lastPlayed(a).Compare(lastPlayed(b)) }), nil
+	}
+	for _, character := range living {
+		if strconv.FormatInt(character.ID, 10) == id {
+			return character, nil
+		}
+	}
+	return characters.Character{}, characters.ErrNotFound
+}
+
+func lastPlayed(character characters.Character) time.Time {
+	if character.LastPlayedAt == nil {
+		return time.Time{}
+	}
+	return *character.LastPlayedAt
+}
