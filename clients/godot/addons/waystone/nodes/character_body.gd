@@ -1,0 +1,97 @@
+class_name WaystoneBody
+extends CharacterBody3D
+## A local player that moves with Godot's physics, in place of a [WaystonePlayer]. Physics cannot
+## be replayed, so it is tugged toward the server whenever it strays further than lag explains.
+##
+## Without a collision shape of its own, it gets one of the server's size that climbs stairs.
+
+const Client := preload("../waystone.gd")
+const Movement := preload("../online/movement.gd")
+const Units := preload("../sim/units.gd")
+const Space := preload("../sim/space.gd")
+const Body := preload("../sim/body.gd")
+const Controls := preload("../sim/controls.gd")
+
+## Where the last step ended. If the predictor has it elsewhere, the player was teleported.
+var _left_at := Vector3i.MAX
+
+@onready var _movement: Movement = (get_node("/root/Waystone") as Client)._movement
+
+
+# Unlike _ready and its kin, this still runs when a script that extends this one has its own.
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_READY:
+		process_mode = PROCESS_MODE_ALWAYS  # The server does not pause.
+		set_physics_process(true)
+	elif what == NOTIFICATION_EXIT_TREE and _movement != null:
+		_movement.hand_over(Callable(), Callable())
+	elif what == NOTIFICATION_PHYSICS_PROCESS:
+		_movement.hand_over(_step, _displace)
+		if _movement.has_body():
+			_movement.run(ceili(float(Units.SECOND) / Engine.physics_ticks_per_second))
+
+
+## Moves by [member velocity] for one step of 1/60 s. Override it to move in your own way.
+func _move() -> void:
+	# move_and_slide covers one physics tick, which need not be as long as a step.
+	var stretch := 1.0 / Units.STEPS_PER_SECOND / get_physics_process_delta_time()
+	velocity *= stretch
+	move_and_slide()
+	velocity /= stretch
+
+
+func _step(body: Body, controls: Controls) -> void:
+	var rule := _movement.predictor.rule
+	if _left_at == Vector3i.MAX:
+		_fit(rule.space)
+	if body.at != _left_at:
+		global_position = Units.metres(body.at)
+		apply_floor_snap()
+	body.yaw = controls.yaw
+	rule.steer(body, rule.wish_of(controls))
+	if controls.jump and body.on_ground:
+		body.velocity.y = rule.jump_speed - rule.gravity
+	elif body.on_ground:
+		body.velocity.y = 0
+	else:
+		body.velocity.y = maxi(body.velocity.y - rule.gravity, -rule.fall_speed)
+	global_rotation.y = Units.radians(body.yaw)
+	velocity = Movement.velocity_of(body.velocity)
+	_move()
+	body.velocity = Units.from_metres(velocity / Units.STEPS_PER_SECOND)
+	body.on_ground = is_on_floor()
+	_report(body)
+
+
+func _displace(body: Body, by: Vector3i) -> void:
+	move_and_collide(Units.metres(by))
+	_report(body)
+
+
+func _report(body: Body) -> void:
+	body.at = Units.from_metres(global_position)
+	_left_at = body.at
+
+
+## Takes the server's limits. The default shape is a capsule that floats a step above the ground on
+## a ray: a capsule alone catches on stairs and slows on slopes, and the server's body does neither.
+func _fit(space: Space) -> void:
+	var step_height := space.step_height / float(Units.METRE)
+	floor_max_angle = atan(space.max_slope / float(Units.SLOPE_ONE))
+	floor_snap_length = step_height
+	if not get_shape_owners().is_empty():
+		return
+	var capsule := CapsuleShape3D.new()
+	capsule.radius = space.radius / float(Units.METRE)
+	capsule.height = space.height / float(Units.METRE) - step_height
+	_add_shape(capsule, Transform3D(Basis(), Vector3.UP * (step_height + capsule.height / 2)))
+	var leg := SeparationRayShape3D.new()
+	leg.length = step_height + capsule.radius
+	_add_shape(leg, Transform3D(Basis(Vector3.RIGHT, PI / 2), Vector3.UP * leg.length))
+
+
+func _add_shape(shape: Shape3D, placement: Transform3D) -> void:
+	var collider := CollisionShape3D.new()
+	collider.shape = shape
+	collider.transform = placement
+	add_child(collider)

@@ -1,0 +1,31 @@
+class_name WaystonePlayer
+extends Node3D
+## Stands where the local player is predicted to be. Put an avatar and a camera under it, and move
+## it with Waystone.steer.
+
+const Client := preload("../waystone.gd")
+const Movement := preload("../online/movement.gd")
+const Units := preload("../sim/units.gd")
+
+## In metres a second, for animation.
+var velocity: Vector3
+var on_ground := true
+
+@onready var _movement: Movement = (get_node("/root/Waystone") as Client)._movement
+
+
+# Unlike _ready, this still runs when a script that extends this one has its own.
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_READY:
+		_movement.advanced.connect(_follow)
+
+
+func _follow() -> void:
+	if not is_inside_tree() or not _movement.has_body():
+		velocity = Vector3.ZERO
+		return
+	var body := _movement.predictor.body
+	global_position = _movement.predictor.drawn()
+	global_rotation.y = Units.radians(body.yaw)
+	velocity = Movement.velocity_of(body.velocity)
+	on_ground = body.on_ground

@@ -1,0 +1,102 @@
+extends Node
+## Gets what a connection needs: a fresh ticket, and the map of the server that it is for.
+
+signal progressed(fraction: float)
+signal map_loaded(map: WaystoneMap)
+
+const _FOLDER := "user://waystone/maps"
+const _MAPS_KEPT := 8
+const _LARGEST_MAP := 80 << 20
+const _STALL_MSEC := 15_000
+## A ticket lasts 60 s. One older than this is replaced before it is used.
+const _STALE_MSEC := 20_000
+
+var _portal: WaystonePortal
+var _loaded_hash := ""
+var _cancellations := 0
+
+
+func _init(portal: WaystonePortal) -> void:
+	_portal = portal
+
+
+func fetch_ticket(character_id: int, server_id: String) -> WaystoneReply:
+	var cancellations := _cancellations
+	var path := "/api/v1/characters/%d/ticket" % character_id
+	var ticket := await _portal.request(HTTPClient.METHOD_POST, path, {"server_id": server_id})
+	if not ticket.ok or cancellations != _cancellations:
+		return ticket
+	var issued := Time.get_ticks_msec()
+	var url: String = ticket.data["map_url"]
+	if url.get_file() == _loaded_hash:
+		return ticket
+
+	var file := _cached(url.get_file())
+	if file.is_empty():
+		file = await _download(url)
+	if file.is_empty() or cancellations != _cancellations:
+		return WaystoneReply.new(0, "map_unavailable", "Cannot download the map from %s." % url)
+	var map := WaystoneMap.from_bytes(file)
+	if map == null:
+		return WaystoneReply.new(200, "map_unreadable", "The map is too new for this game. Update it.")
+	_loaded_hash = map.sha256
+	map_loaded.emit(map)
+	if Time.get_ticks_msec() - issued > _STALE_MSEC and cancellations == _cancellations:
+		return await fetch_ticket(character_id, ticket.data["server_id"])
+	return ticket
+
+
+## Stops a download. What fetch_ticket then returns is of no use.
+func cancel() -> void:
+	_cancellations += 1
+
+
+## Returns nothing unless the whole file came, with the hash that its address names.
+func _download(url: String) -> PackedByteArray:
+	var cancellations := _cancellations
+	var http := HTTPRequest.new()
+	http.body_size_limit = _LARGEST_MAP
+	http.download_chunk_size = 1 << 20
+	http.accept_gzip = not OS.has_feature("web")  # A browser has unpacked it already.
+	add_child(http)
+	var outcome := []
+	http.request_completed.connect(
+		func(_result: int, _status: int, _headers: PackedStringArray, body: PackedByteArray) -> void:
+			outcome.append(body)
+	)
+	var received := 0
+	var deadline := Time.get_ticks_msec() + _STALL_MSEC if http.request(url) == OK else 0
+	while outcome.is_empty() and cancellations == _cancellations and Time.get_ticks_msec() < deadline:
+		await get_tree().process_frame
+		if http.get_downloaded_bytes() > received:
+			received = http.get_downloaded_bytes()
+			deadline = Time.get_ticks_msec() + _STALL_MSEC
+			if http.get_body_size() > 0:
+				progressed.emit(minf(received / float(http.get_body_size()), 1.0))
+	http.queue_free()
+	if outcome.is_empty() or WaystoneMap._hash(outcome[0]) != url.get_file():
+		return PackedByteArray()
+	_cache(url.get_file(), outcome[0])
+	return outcome[0]
+
+
+func _cached(sha256: String) -> PackedByteArray:
+	var path := _FOLDER.path_join(sha256)
+	if FileAccess.file_exists(path) and FileAccess.get_sha256(path) == sha256:
+		return FileAccess.get_file_as_bytes(path)
+	return PackedByteArray()
+
+
+## A full or read-only disk only means another download next time.
+func _cache(sha256: String, bytes: PackedByteArray) -> void:
+	if DirAccess.make_dir_recursive_absolute(_FOLDER) != OK:
+		return
+	var by_age := []
+	for kept in DirAccess.get_files_at(_FOLDER):
+		by_age.append([-FileAccess.get_modified_time(_FOLDER.path_join(kept)), kept])
+	by_age.sort()
+	for old: Array in by_age.slice(_MAPS_KEPT - 1):
+		DirAccess.remove_absolute(_FOLDER.path_join(old[1]))
+	var file := FileAccess.open(_FOLDER.path_join(sha256), FileAccess.WRITE)
+	if file != null:
+		file.store_buffer(bytes)

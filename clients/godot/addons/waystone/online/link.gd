@@ -1,0 +1,161 @@
+extends Node
+## The connection to a game server, from dialling to its end. After kicked or failed, call close.
+
+signal welcomed(info: Dictionary)
+signal kicked(code: int, reason: String)
+signal failed(code: String, message: String)
+
+enum Phase { CLOSED, DIALLING, AUTHENTICATING, PLAYING }
+
+const Net := preload("net.gd")
+
+# In seconds. ENet's own limits are about 30.
+const _ENET_PATIENCE := 3.0
+const _WEBSOCKET_PATIENCE := 4.0
+const _WELCOME_PATIENCE := 15.0
+const _SILENCE_PATIENCE := 8.0
+## A frame counts for no more than this, so that loading a level is not taken for silence.
+const _LONGEST_FRAME := 0.25
+
+## Holds what arrives while a level loads.
+const _WEBSOCKET_BUFFER_BYTES := 1 << 20
+## More would make the packet too large, which ends the connection. The server's limit is lower.
+const _LONGEST_CHAT := 900
+
+var net := Net.new()
+
+var _phase := Phase.CLOSED
+var _peer: MultiplayerPeer
+var _ticket: Dictionary
+var _may_fall_back: bool
+var _tried: PackedStringArray
+var _patience: float
+var _last_frame: int
+
+
+func _ready() -> void:
+	net.name = "Net"
+	get_tree().root.add_child.call_deferred(net)
+	net.welcome_received.connect(_on_welcome)
+	net.snapshot_received.connect(_on_snapshot)
+	net.kick_received.connect(kicked.emit)
+	multiplayer.connected_to_server.connect(_on_connected)
+
+
+func _exit_tree() -> void:
+	close()
+
+
+func _process(_delta: float) -> void:
+	var now := Time.get_ticks_msec()
+	_patience -= minf((now - _last_frame) / 1000.0, _LONGEST_FRAME)
+	_last_frame = now
+	if _phase == Phase.CLOSED:
+		return
+	if _patience <= 0 or _peer.get_connection_status() == MultiplayerPeer.CONNECTION_DISCONNECTED:
+		_give_up()
+
+
+func open(ticket: Dictionary, enet: bool, websocket: bool) -> void:
+	_ticket = ticket
+	_tried = []
+	_may_fall_back = websocket
+	if enet and not OS.has_feature("web"):
+		_dial_enet()
+	else:
+		_dial_websocket()
+
+
+func close() -> void:
+	_phase = Phase.CLOSED
+	if _peer != null:
+		multiplayer.multiplayer_peer = OfflineMultiplayerPeer.new()
+		_peer.close()
+		_peer = null
+
+
+## Whether a call can be sent. On a socket that is closing, that would print an error.
+func is_open() -> bool:
+	if _peer == null or _peer.get_connection_status() != MultiplayerPeer.CONNECTION_CONNECTED:
+		return false
+	var websocket := _peer as WebSocketMultiplayerPeer
+	return websocket == null or websocket.get_peer(1).get_ready_state() == WebSocketPeer.STATE_OPEN
+
+
+func transport_name() -> String:
+	return "websocket" if _peer is WebSocketMultiplayerPeer else "enet"
+
+
+func send_input(bytes: PackedByteArray) -> void:
+	if is_open():
+		net.input.rpc_id(1, bytes)
+
+
+func say(text: String, channel: String) -> void:
+	net.say.rpc_id(1, text.left(_LONGEST_CHAT), channel)
+
+
+func _dial_enet() -> void:
+	var host: String = _ticket["host"]
+	var port: int = _ticket["port"]
+	_tried.append("UDP %s:%d" % [host, port])
+	var peer := ENetMultiplayerPeer.new()
+	# The server speaks only IPv4, and Godot would try only a name's first address.
+	var address := host if host.is_valid_ip_address() else IP.resolve_hostname(host, IP.TYPE_IPV4)
+	var error := ERR_CANT_RESOLVE if address.is_empty() else peer.create_client(address, port)
+	_dial(peer, error, _ENET_PATIENCE)
+
+
+func _dial_websocket() -> void:
+	var url: String = _ticket["ws_url"]
+	_tried.append(url)
+	_may_fall_back = false
+	var peer := WebSocketMultiplayerPeer.new()
+	peer.inbound_buffer_size = _WEBSOCKET_BUFFER_BYTES
+	peer.handshake_timeout = _WEBSOCKET_PATIENCE
+	_dial(peer, peer.create_client(url), _WEBSOCKET_PATIENCE)
+
+
+func _dial(peer: MultiplayerPeer, error: Error, patience: float) -> void:
+	close()
+	_peer = peer
+	_enter(Phase.DIALLING, patience)
+	if error == OK:
+		multiplayer.multiplayer_peer = peer
+	else:
+		_give_up()
+
+
+func _enter(phase: Phase, patience: float) -> void:
+	_phase = phase
+	_patience = patience
+
+
+func _on_connected() -> void:
+	if _phase == Phase.DIALLING:
+		_enter(Phase.AUTHENTICATING, _WELCOME_PATIENCE)
+		net.auth.rpc_id(1, _ticket["token"], Net.PROTOCOL_VERSION)
+
+
+func _on_welcome(info: Dictionary) -> void:
+	_enter(Phase.PLAYING, _SILENCE_PATIENCE)
+	welcomed.emit(info)
+
+
+func _on_snapshot(_bytes: PackedByteArray) -> void:
+	if _phase == Phase.PLAYING:
+		_patience = _SILENCE_PATIENCE
+
+
+func _give_up() -> void:
+	if _phase == Phase.DIALLING and _may_fall_back:
+		_dial_websocket()
+	elif _phase == Phase.DIALLING:
+		failed.emit("server_unreachable", "Cannot reach the game server at %s." % " or ".join(_tried))
+	elif _phase == Phase.PLAYING:
+		failed.emit("connection_lost", "The connection to the game server was lost.")
+	elif _patience <= 0:
+		failed.emit("no_welcome", "The game server did not answer. Try again in a moment.")
+	else:
+		# With other methods on Net, even the server's kicked call goes astray.
+		failed.emit("no_welcome", "The server hung up. The methods of /root/Net may differ from its own.")

@@ -1,0 +1,46 @@
+class_name WaystoneMap
+extends RefCounted
+## The server's map: the ground and the solids that movement runs on.
+
+const World := preload("../sim/world.gd")
+const Units := preload("../sim/units.gd")
+
+## The world's name, which stays the same across edits. Use it to choose a scene.
+var name: String
+## The file's hash, in hex.
+var sha256: String
+
+var _world := World.new()
+
+
+## Reads a file made by `gameserver map import`. Returns null if it is in another format.
+static func from_bytes(file: PackedByteArray) -> WaystoneMap:
+	var map := WaystoneMap.new()
+	if not map._world.read(file):
+		return null
+	map.name = map._world.name
+	map.sha256 = _hash(file)
+	return map
+
+
+## Returns the height of the terrain in metres, whatever stands on it.
+func height_at(x: float, z: float) -> float:
+	var ground := _world.terrain.ground(roundi(x * Units.METRE), roundi(z * Units.METRE))
+	return ground.y / float(Units.METRE)
+
+
+## Returns the markers of one kind, each as {kind, name, position, yaw}.
+func markers(kind: String) -> Array[Dictionary]:
+	var found: Array[Dictionary] = []
+	for marker in _world.markers:
+		if marker["kind"] == kind:
+			found.append(marker.duplicate())
+	return found
+
+
+static func _hash(file: PackedByteArray) -> String:
+	var hasher := HashingContext.new()
+	hasher.start(HashingContext.HASH_SHA256)
+	if not file.is_empty():
+		hasher.update(file)
+	return hasher.finish().hex_encode()

@@ -1,0 +1,130 @@
+class_name WaystonePortal
+extends Node
+## The portal's JSON API. Await each call for its [WaystoneReply].
+
+const Remembered := preload("remembered.gd")
+
+const _PATIENCE_SECONDS := 10.0
+const _LARGEST_ANSWER := 16 << 20
+
+## The portal's address, such as "https://play.example.com". Changing it drops [member token].
+var url: String = ProjectSettings.get_setting("waystone/portal_url", "http://127.0.0.1:8080"):
+	set(value):
+		if value != url:
+			token = ""
+		url = value
+## The session's bearer token, or "" when signed out.
+var token := ""
+
+
+## Creates an account. It does not sign in.
+func register(email: String, password: String, invitation: String = "") -> WaystoneReply:
+	var body := {"email": email, "password": password, "invitation": invitation}
+	return await request(HTTPClient.METHOD_POST, "/api/v1/accounts", body)
+
+
+## If this fails with "two_factor_required", ask for a code and call again.
+func sign_in(email: String, password: String, code: String = "") -> WaystoneReply:
+	var body := {"email": email, "password": password, "code": code}
+	var reply := await request(HTTPClient.METHOD_POST, "/api/v1/sessions", body)
+	if reply.ok:
+		token = reply.data.get("token", "")
+		Remembered.keep(url, "")
+	return reply
+
+
+## Keeps the session on this device, for [method resume]. The password is never stored.
+func remember() -> Error:
+	return Remembered.keep(url, token)
+
+
+## Takes up the remembered session and gives its account. With none, fails with "unauthenticated".
+func resume() -> WaystoneReply:
+	var remembered := Remembered.token_for(url)
+	if remembered.is_empty():
+		return WaystoneReply.new(401, "unauthenticated", "Sign in first.")
+	token = remembered
+	return await request(HTTPClient.METHOD_GET, "/api/v1/account")
+
+
+## Ends the session. This device forgets it even if the portal cannot be reached.
+func sign_out() -> WaystoneReply:
+	var ending := token
+	var reply := await request(HTTPClient.METHOD_DELETE, "/api/v1/sessions/current")
+	_forget(ending)
+	return reply
+
+
+## Gives "characters", each with "id", "name" and "color".
+func characters() -> WaystoneReply:
+	return await request(HTTPClient.METHOD_GET, "/api/v1/characters")
+
+
+## Gives the new character's "id" and "name".
+func create_character(character_name: String) -> WaystoneReply:
+	return await request(HTTPClient.METHOD_POST, "/api/v1/characters", {"name": character_name})
+
+
+## Gives "servers", each with "id", "state", "online_players" and "max_players".
+func servers() -> WaystoneReply:
+	return await request(HTTPClient.METHOD_GET, "/api/v1/servers")
+
+
+## Makes any call of the API as the signed-in player.
+func request(method: HTTPClient.Method, path: String, body: Dictionary = {}) -> WaystoneReply:
+	if not url.begins_with("http://") and not url.begins_with("https://"):
+		return WaystoneReply.new(0, "portal_unreachable", "'%s' is not an http or https address." % url)
+	var sent_token := token
+	var headers := PackedStringArray(["Content-Type: application/json"])
+	if not token.is_empty():
+		headers.append("Authorization: Bearer " + token)
+	var text := "" if method == HTTPClient.METHOD_GET else JSON.stringify(body)
+
+	var http := HTTPRequest.new()
+	http.timeout = _PATIENCE_SECONDS
+	http.body_size_limit = _LARGEST_ANSWER
+	http.max_redirects = 0  # The token must not follow one to another host.
+	http.accept_gzip = false
+	add_child(http)
+	var reply := WaystoneReply.new(0, "portal_unreachable", "Cannot reach the portal at %s." % url)
+	if http.request(url.trim_suffix("/") + path, headers, method, text) == OK:
+		var outcome: Array = await http.request_completed
+		if outcome[0] in [HTTPRequest.RESULT_SUCCESS, HTTPRequest.RESULT_REDIRECT_LIMIT_REACHED]:
+			reply = _read(outcome[1], outcome[3])
+	http.queue_free()
+	if reply.code == "unauthenticated":
+		_forget(sent_token)
+	return reply
+
+
+func _forget(ended: String) -> void:
+	if token == ended:
+		token = ""
+	if Remembered.token_for(url) == ended:
+		Remembered.keep(url, "")
+
+
+func _read(status: int, body: PackedByteArray) -> WaystoneReply:
+	var reply := WaystoneReply.new(status)
+	var json := JSON.new()
+	var is_object := json.parse(body.get_string_from_utf8()) == OK and json.data is Dictionary
+	if is_object:
+		reply.data = _with_ints(json.data)
+	if status == HTTPClient.RESPONSE_NO_CONTENT or is_object and status >= 200 and status < 300:
+		return reply
+	var error: Dictionary = reply.data["error"] if reply.data.get("error") is Dictionary else {}
+	reply.code = str(error.get("code", "bad_answer"))
+	reply.message = str(error.get("message", "%s is not answering as a portal (%d)." % [url, status]))
+	return reply
+
+
+## Godot reads every JSON number as a float, and an id of 7.0 is no use in a path or as a key.
+static func _with_ints(value: Variant) -> Variant:
+	if value is float and value == roundf(value) and absf(value) < 1 << 53:
+		return int(value)
+	if value is Array:
+		return value.map(_with_ints)
+	if value is Dictionary:
+		for key: String in value:
+			value[key] = _with_ints(value[key])
+	return value

@@ -1,0 +1,28 @@
+## All that the movement rule knows about a player.
+
+const Body := preload("body.gd")
+
+## The point between the feet.
+var at: Vector3i
+## In units a step.
+var velocity: Vector3i
+var yaw: int
+var on_ground: bool
+
+
+func copy() -> Body:
+	var other := Body.new()
+	other.at = at
+	other.velocity = velocity
+	other.yaw = yaw
+	other.on_ground = on_ground
+	return other
+
+
+func equals(other: Body) -> bool:
+	return (
+		at == other.at
+		and velocity == other.velocity
+		and yaw == other.yaw
+		and on_ground == other.on_ground
+	)

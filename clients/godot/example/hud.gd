@@ -1,0 +1,99 @@
+extends MarginContainer
+## Chat, notices, and the buttons for emotes and waystones.
+
+const _LINES_KEPT := 200
+
+@onready var _log: RichTextLabel = %Log
+@onready var _line: LineEdit = %Line
+@onready var _banner: Label = %Banner
+@onready var _banner_timer: Timer = %BannerTimer
+@onready var _emotes: Control = %EmoteButtons
+@onready var _stones: Control = %StoneButtons
+
+
+func _ready() -> void:
+	Waystone.state_changed.connect(_on_state_changed)
+	Waystone.chat_received.connect(_on_chat)
+	Waystone.notice_received.connect(_on_notice)
+	Waystone.kicked.connect(_on_interrupted)
+	Waystone.failed.connect(_on_interrupted)
+	Emotes.names_changed.connect(_list_emotes)
+	Waystones.stones_changed.connect(_list_stones)
+	Waystones.stone_attuned.connect(func(stone: String) -> void: _write("Attuned %s." % stone))
+
+
+func _input(event: InputEvent) -> void:
+	if not visible:
+		return
+	if event.is_action_pressed("ui_text_submit") and not _line.has_focus():
+		_line.grab_focus()
+		accept_event()
+	elif event.is_action_pressed("ui_cancel"):
+		_line.release_focus()
+
+
+func _on_line_submitted(text: String) -> void:
+	var channel := "world" if text.begins_with("/w ") else "nearby"
+	if text.strip_edges().is_empty() or Waystone.say(text.trim_prefix("/w "), channel):
+		_line.clear()
+	_line.release_focus()
+
+
+func _on_leave_pressed() -> void:
+	Waystone.leave()
+
+
+func _on_state_changed(state: Waystone.State) -> void:
+	visible = state == Waystone.State.PLAYING or state == Waystone.State.REJOINING
+	_banner.hide()
+
+
+func _on_chat(line: Dictionary) -> void:
+	_write("[%s] %s: %s" % [line["channel"], line["from"], line["text"]])
+
+
+func _on_notice(info: Dictionary) -> void:
+	_write(info["text"])
+	if info["kind"] in ["broadcast", "message", "warning", "shutdown"]:
+		_announce(info["text"])
+
+
+func _on_interrupted(_code: Variant, message: String) -> void:
+	if Waystone.state == Waystone.State.REJOINING:
+		_announce(message + " Reconnecting...")
+
+
+func _announce(text: String) -> void:
+	_banner.text = text
+	_banner.show()
+	_banner_timer.start()
+
+
+## add_text never reads BBCode, so a player's words stay words.
+func _write(text: String) -> void:
+	_log.add_text(text + "\n")
+	if _log.get_paragraph_count() > _LINES_KEPT:
+		_log.remove_paragraph(0)
+
+
+func _list_emotes() -> void:
+	_fill(_emotes, Emotes.names, Emotes.perform)
+
+
+func _list_stones() -> void:
+	var attuned: Array[String] = []
+	for stone in Waystones.stones:
+		if stone["attuned"]:
+			attuned.append(stone["name"])
+	_fill(_stones, attuned, Waystones.travel_to)
+
+
+func _fill(row: Control, labels: Array[String], action: Callable) -> void:
+	for old in row.get_children():
+		old.queue_free()
+	for label in labels:
+		var button := Button.new()
+		button.text = label
+		button.focus_mode = FOCUS_NONE  # Or the jump key would press it again.
+		button.pressed.connect(action.bind(label))
+		row.add_child(button)

@@ -1,0 +1,47 @@
+extends Node3D
+## Shows the menu while out of the world, and a player while in it.
+
+const Menu := preload("menu.gd")
+const Avatar := preload("avatar.gd")
+const CameraRig := preload("camera_rig.gd")
+
+const _PREDICTED_PLAYER := preload("predicted_player.tscn")
+const _PHYSICS_PLAYER := preload("physics_player.tscn")
+
+var player: Node3D
+
+@onready var _menu: Menu = $Menu
+@onready var _others: WaystoneOthers = $Others
+@onready var _camera: CameraRig = $CameraRig
+
+
+func _ready() -> void:
+	Waystone.joined.connect(_on_joined)
+	Waystone.state_changed.connect(_on_state_changed)
+	Emotes.performed.connect(_on_emote)
+
+
+func _on_joined(info: Dictionary) -> void:
+	if player == null:
+		player = (_PHYSICS_PLAYER if _menu.wants_physics() else _PREDICTED_PLAYER).instantiate()
+		add_child(player)
+		_camera.follow(player, info["yaw"])
+	player.global_position = info["position"]
+	_own_avatar().set_player(info)
+
+
+func _on_state_changed(state: Waystone.State) -> void:
+	if state == Waystone.State.OFFLINE and player != null:
+		player.queue_free()
+		player = null
+
+
+func _on_emote(character_id: int, emote: String) -> void:
+	var is_own: bool = character_id == Waystone.info["character_id"]
+	var avatar := _own_avatar() if is_own else _others.avatar_of(character_id) as Avatar
+	if avatar != null:
+		avatar.show_emote(emote)
+
+
+func _own_avatar() -> Avatar:
+	return player.get_node("Avatar")

@@ -1,0 +1,123 @@
+extends CenterContainer
+## Signing in and choosing a character.
+
+var _busy := false
+
+@onready var _sign_in_form: Control = %SignInForm
+@onready var _portal: LineEdit = %Portal
+@onready var _email: LineEdit = %Email
+@onready var _password: LineEdit = %Password
+@onready var _code: LineEdit = %Code
+@onready var _remember: CheckBox = %Remember
+@onready var _character_form: Control = %CharacterForm
+@onready var _characters: Control = %Characters
+@onready var _new_name: LineEdit = %NewName
+@onready var _physics: CheckBox = %Physics
+@onready var _status: Label = %Status
+
+
+func _ready() -> void:
+	_portal.text = Waystone.portal.url
+	Waystone.state_changed.connect(_on_state_changed)
+	Waystone.kicked.connect(_on_turned_away)
+	Waystone.failed.connect(_on_turned_away)
+	Waystone.map_progressed.connect(_on_map_progressed)
+	_submit(_resume)
+
+
+func wants_physics() -> bool:
+	return _physics.button_pressed
+
+
+## Runs one action at a time, so that a double click does not register twice.
+func _submit(action: Callable) -> void:
+	if _busy:
+		return
+	_busy = true
+	_status.text = ""
+	await action.call()
+	_busy = false
+	_show_form()
+
+
+func _on_button(action: StringName) -> void:
+	_submit(Callable(self, action))
+
+
+func _on_enter(_text: String, action: StringName) -> void:
+	_on_button(action)
+
+
+func _resume() -> void:
+	var reply := await Waystone.portal.resume()
+	if reply.code != "unauthenticated" and _accepted(reply):
+		await _list_characters()
+
+
+func _register() -> void:
+	Waystone.portal.url = _portal.text.strip_edges()
+	if _accepted(await Waystone.portal.register(_email.text, _password.text)):
+		await _sign_in()
+
+
+func _sign_in() -> void:
+	Waystone.portal.url = _portal.text.strip_edges()
+	var reply := await Waystone.portal.sign_in(_email.text, _password.text, _code.text)
+	_code.clear()
+	if reply.code == "two_factor_required":
+		_code.show()
+		_code.grab_focus()
+	if _accepted(reply):
+		_password.clear()
+		_code.hide()
+		if _remember.button_pressed:
+			Waystone.portal.remember()
+		await _list_characters()
+
+
+func _sign_out() -> void:
+	Waystone.leave()
+	await Waystone.portal.sign_out()
+
+
+func _create_character() -> void:
+	if _accepted(await Waystone.portal.create_character(_new_name.text)):
+		_new_name.clear()
+		await _list_characters()
+
+
+func _list_characters() -> void:
+	var reply := await Waystone.portal.characters()
+	for old in _characters.get_children():
+		old.queue_free()
+	if not _accepted(reply):
+		return
+	for character: Dictionary in reply.data["characters"]:
+		var button := Button.new()
+		button.text = "Play as %s" % character["name"]
+		button.pressed.connect(Waystone.join.bind(character["id"], ""))
+		_characters.add_child(button)
+
+
+func _accepted(reply: WaystoneReply) -> bool:
+	_status.text = reply.message
+	return reply.ok
+
+
+func _show_form() -> void:
+	_sign_in_form.visible = Waystone.portal.token.is_empty()
+	_character_form.visible = not _sign_in_form.visible
+
+
+func _on_state_changed(state: Waystone.State) -> void:
+	visible = state == Waystone.State.OFFLINE or state == Waystone.State.JOINING
+	_status.text = "Joining..." if state == Waystone.State.JOINING else ""
+
+
+func _on_turned_away(_code_given: Variant, message: String) -> void:
+	_status.text = message
+	_show_form()
+
+
+func _on_map_progressed(fraction: float) -> void:
+	_status.text = "Downloading the map: %d%%" % (fraction * 100)
