@@ -10,7 +10,7 @@ NEED := sh tools/need.sh
 GOLANGCI_LINT = $(shell go -C tools/lint tool -n golangci-lint)
 
 .NOTPARALLEL:
-.PHONY: need-to-run help build run demo dist test lint lint-go lint-generated generate bench load
+.PHONY: need-to-run help build run demo dist test lint lint-go lint-generated generate bench load bench-portal
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' Makefile
@@ -59,3 +59,7 @@ bench: ## Measure the tick engine
 load: need-to-run build ## Measure the whole stack under PLAYERS bots; LOAD_FLAGS are in docs/load.md
 	go build -o bin/ ./tools/load
 	@bin/load --players $(PLAYERS) --duration $(DURATION) $(LOAD_FLAGS)
+
+bench-portal: need-to-run build ## Measure the control room on 1,000,000 accounts; BENCH_FLAGS=--help lists the flags
+	go build -o bin/ ./tools/benchportal
+	@bin/benchportal $(BENCH_FLAGS)
