@@ -12,6 +12,7 @@ import (
 	"waystone/internal/web/control"
 	"waystone/internal/web/edge"
 	"waystone/internal/web/moderation"
+	"waystone/internal/web/openapi"
 	"waystone/internal/web/operations"
 	"waystone/internal/web/site"
 	"waystone/static"
@@ -41,6 +42,7 @@ func New(ctx context.Context, portal *edge.Portal) *echo.Echo {
 	routes := edge.NewRoutes(e, portal)
 	site.Register(routes, portal)
 	api.Register(routes, portal)
+	openapi.Register(routes, portal)
 
 	room := control.NewRoom(routes, portal)
 	operations.Register(room)
