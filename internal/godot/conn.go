@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 )
 
 // ErrUnknownNode is wrapped by errors about a node that this side lacks. A
@@ -24,9 +25,13 @@ func (e ChecksumError) Error() string {
 type Conn struct {
 	send   func(packet []byte, reliable bool)
 	routes []route
-	packet []byte
 	lastID uint32
 }
+
+// scratch is where calls are framed, or nil while in use. A buffer for each
+// connection would have left the processor's cache by its next turn, and a
+// sync.Pool would allocate again after collections.
+var scratch atomic.Pointer[[]byte]
 
 // route is what both sides have agreed about one node.
 type route struct {
@@ -79,15 +84,19 @@ func (c *Conn) sendCall(call Call, reliable bool) {
 	if !r.confirmed {
 		frame.path = r.path
 	}
-	c.packet = frame.append(c.packet[:0])
-	c.send(c.packet, reliable)
+	packet := scratch.Swap(nil)
+	if packet == nil {
+		packet = new([]byte)
+	}
+	*packet = frame.append((*packet)[:0])
+	c.send(*packet, reliable)
+	scratch.Store(packet)
 }
 
 func (c *Conn) announce(r *route) {
 	c.lastID++
 	r.ourID = c.lastID
-	c.packet = announcement{r.node.checksums[r.spelling], r.ourID, r.node.Path}.append(c.packet[:0])
-	c.send(c.packet, true)
+	c.send(announcement{r.node.checksums[r.spelling], r.ourID, r.node.Path}.append(nil), true)
 }
 
 // Receive reads one packet. The call borrows the packet's bytes, and its
@@ -141,8 +150,7 @@ func (c *Conn) receiveAnnouncement(packet []byte) error {
 	}
 	spelling := slices.Index(r.node.checksums, announced.checksum)
 	r.theirID, r.refused = announced.nodeID, spelling < 0
-	c.packet = confirmation{matched: !r.refused, nodeID: announced.nodeID}.append(c.packet[:0])
-	c.send(c.packet, true)
+	c.send(confirmation{matched: !r.refused, nodeID: announced.nodeID}.append(nil), true)
 	if r.refused {
 		return ChecksumError{r.node}
 	}

@@ -89,7 +89,9 @@ func (c canvas) shadeGround() {
 			ground := t.Ground(c.spot(column, row))
 			altitude := float64(ground.Height-lowest) / float64(max(1, highest-lowest))
 			light := 0.85 + 0.27*math.Tanh(float64(ground.SlopeX+ground.SlopeZ)/world.SlopeOne)
-			mix := func(low, high uint8) uint8 { return uint8(light * (float64(low)*(1-altitude) + float64(high)*altitude)) }
+			mix := func(low, high uint8) uint8 {
+				return uint8(light * (float64(low)*(1-altitude) + float64(high)*altitude))
+			}
 			c.SetRGBA(column, row, color.RGBA{mix(lowland.R, highland.R), mix(lowland.G, highland.G), mix(lowland.B, highland.B), 255})
 		}
 	}

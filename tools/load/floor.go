@@ -38,12 +38,12 @@ func measureFloor(cores cores, t traffic, batch int, duration time.Duration) (fi
 	if err != nil {
 		return 0, err
 	}
-	defer unix.Close(server.socket) //nolint:errcheck // There is nothing to flush.
+	defer unix.Close(server.socket)
 	players, err := openEndpoint(datagramsPerBatch)
 	if err != nil {
 		return 0, err
 	}
-	defer unix.Close(players.socket) //nolint:errcheck // As above.
+	defer unix.Close(players.socket)
 
 	var (
 		sides         errgroup.Group

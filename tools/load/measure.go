@@ -113,15 +113,16 @@ func (s *session) measure(ctx context.Context, r *result) error {
 func (s *session) watch(ctx context.Context, r *result) error {
 	first, err := s.read(ctx, false)
 	last := first
-	for end := first.at.Add(s.Duration); err == nil && last.at.Before(end); {
+	for end, over := first.at.Add(s.Duration), false; err == nil && !over; {
 		// Reading the metrics is work for the server too, which would show on an empty one.
 		pause := time.Until(end)
 		if s.Players > 0 {
 			pause = min(pause, sampleInterval)
 		}
 		sleep(ctx, pause)
+		over = !time.Now().Before(end)
 		// Weighing memory holds up the process weighed, so it is done throughout only where it is the point.
-		last, err = s.read(ctx, s.Scenario == "sign-ins" || !time.Now().Before(end))
+		last, err = s.read(ctx, s.Scenario == "sign-ins" || over)
 		r.Overloaded = r.Overloaded || last.metrics["waystone_overloaded"] > 0
 		r.ResidentMB = max(r.ResidentMB, figure(last.game.residentMB))
 		r.PortalResidentMB = max(r.PortalResidentMB, figure(last.portal.residentMB))

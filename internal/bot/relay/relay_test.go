@@ -2,6 +2,7 @@ package relay
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"log/slog"
 	"net"
@@ -82,7 +83,7 @@ func TestTCPDelaysInOrderAndCanBeCut(t *testing.T) {
 		t.Errorf("%d bytes came back after %s", len(got), time.Since(sent))
 	}
 	r.Cut()
-	if _, err := client.Read(text); err != io.EOF {
+	if _, err := client.Read(text); !errors.Is(err, io.EOF) {
 		t.Errorf("after the cut: %v", err)
 	}
 	if _, err := NewTCP("127.0.0.1:1", link.Conditions{Loss: 0.1}); err == nil {

@@ -19,6 +19,7 @@ batch_host *batch_attach(ENetHost *enet, batch_limits limits) {
   host->enet = enet;
   host->bulk = bulk_create(enet->socket);
   host->limits = limits;
+  host->capacity = enet->peerCount;
   for (size_t i = 0; i < enet->peerCount; i++) {
     host->slots[i].host = host;
     enet->peers[i].data = &host->slots[i];
@@ -89,6 +90,7 @@ void batch_send(batch_host *host, const batch_entry *orders, size_t count, const
 
 void batch_detach(batch_host *host) {
   for (size_t i = 0; i < host->enet->peerCount; i++) enet_peer_disconnect_now(&host->enet->peers[i], 0);
+  host->enet->peerCount = host->capacity;
   free(host->bulk);
   free(host);
 }
@@ -175,6 +177,8 @@ static void sweep(batch_host *host, inbox *in, bool socket_empty) {
       report(in, peer, slot->fault, 0);
     }
   }
+  ENetHost *enet = host->enet;
+  while (host->limits.is_server && enet->peerCount > 1 && enet->peers[enet->peerCount - 1].state == ENET_PEER_STATE_DISCONNECTED) enet->peerCount--;
   host->swept_at = now;
   host->has_new_fault = false;
 }

@@ -48,6 +48,9 @@ typedef struct {
 struct batch_host {
   ENetHost *enet;
   bulk_socket *bulk;
+  // libenet visits every slot several times a tick, so a server's peerCount is
+  // kept down to the slots in use, and raised as far as this.
+  size_t capacity;
   batch_limits limits;
   uint32_t swept_at;
   bool has_new_fault;

@@ -14,16 +14,21 @@ enum {
   LOOPBACK_NETWORK = 127,
 };
 
-// make_room drops the oldest unfinished handshake when every slot is taken, so
-// that forged connection requests cannot keep players out.
-static void make_room(ENetHost *enet) {
+// make_room sees that a slot is free. With no more to open, it drops the oldest
+// unfinished handshake, so that forged requests cannot keep players out.
+static void make_room(batch_host *host) {
+  ENetHost *enet = host->enet;
   ENetPeer *oldest = NULL;
   for (ENetPeer *peer = enet->peers; peer < enet->peers + enet->peerCount; peer++) {
     if (peer->state == ENET_PEER_STATE_DISCONNECTED) return;
     if (peer->state != ENET_PEER_STATE_ACKNOWLEDGING_CONNECT || peer->packetsSent == 0) continue;
     if (oldest == NULL || (int32_t)(peer->packetLossEpoch - oldest->packetLossEpoch) < 0) oldest = peer; // set by the first send
   }
-  if (oldest != NULL) enet_peer_reset(oldest);
+  if (enet->peerCount < host->capacity) {
+    enet->peerCount++;
+  } else if (oldest != NULL) {
+    enet_peer_reset(oldest);
+  }
 }
 
 static int screen_connect(batch_host *host) {
@@ -32,7 +37,7 @@ static int screen_connect(batch_host *host) {
   if (!host->limits.is_server || enet->receivedAddress.port == 0) return DISCARD;
   bool loopback = ENET_NET_TO_HOST_32(enet->receivedAddress.host) >> 24 == LOOPBACK_NETWORK;
   enet->duplicatePeers = loopback ? ENET_PROTOCOL_MAXIMUM_PEER_ID : host->limits.peers_per_address;
-  make_room(enet);
+  make_room(host);
   return PASS;
 }
 

@@ -104,7 +104,11 @@ func (l *listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{
+		InsecureSkipVerify: true,
+		OnPingReceived:     func(context.Context, []byte) bool { p.pace(); return true },
+		OnPongReceived:     func(context.Context, []byte) { p.pace() },
+	})
 	if err != nil {
 		return // Accept has answered.
 	}

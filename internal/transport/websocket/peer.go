@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"waystone/internal/protocol"
 	"waystone/internal/transport"
 )
@@ -19,7 +21,8 @@ const (
 	// segmentBytes keeps a packet within one TCP segment on an ordinary path.
 	segmentBytes = 1364
 	// lengthBytes goes before each packet in a queue.
-	lengthBytes = 4
+	lengthBytes      = 4
+	unheardPerSecond = 100
 )
 
 type peer struct {
@@ -29,6 +32,7 @@ type peer struct {
 	cancel    context.CancelFunc
 	wake      chan struct{} // tells the writer to look at the queue
 	roundTrip atomic.Int64
+	unheard   *rate.Limiter
 
 	mu       sync.Mutex
 	queue    []byte
@@ -43,7 +47,7 @@ type peer struct {
 }
 
 func (h *host) newPeer(addr netip.Addr) *peer {
-	p := &peer{host: h, addr: addr, wake: make(chan struct{}, 1)}
+	p := &peer{host: h, addr: addr, wake: make(chan struct{}, 1), unheard: rate.NewLimiter(unheardPerSecond, unheardPerSecond)}
 	p.ctx, p.cancel = context.WithCancel(h.ctx)
 	return p
 }
@@ -101,6 +105,10 @@ func (p *peer) takeQueue(spent []byte) ([]byte, *protocol.Kick) {
 	p.queue = spent[:0]
 	return queue, p.farewell
 }
+
+// pace slows the reader down over frames that the game never hears of, and so
+// cannot count as a flood: pings, pongs and what is being discarded.
+func (p *peer) pace() { _ = p.unheard.Wait(p.ctx) } // It fails only once the connection has ended.
 
 func (p *peer) Addr() netip.Addr { return p.addr }
 

@@ -55,6 +55,7 @@ func (p *peer) read(conn *websocket.Conn) error {
 		}
 		switch {
 		case blamed:
+			p.pace()
 		case kind != websocket.MessageBinary || limited.N == 0:
 			blamed = true
 			p.host.post(transport.Misbehaved, p, protocol.Malformed)
