@@ -10,7 +10,7 @@ NEED := sh tools/need.sh
 GOLANGCI_LINT = $(shell go -C tools/lint tool -n golangci-lint)
 
 .NOTPARALLEL:
-.PHONY: need-to-run help build run demo dist test lint lint-go lint-generated generate bench load bench-portal
+.PHONY: need-to-run help build run demo dist test lint lint-go lint-generated generate bench load bench-portal soak
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' Makefile
@@ -63,3 +63,9 @@ load: need-to-run build ## Measure the whole stack under PLAYERS bots; LOAD_FLAG
 bench-portal: need-to-run build ## Measure the control room on 1,000,000 accounts; BENCH_FLAGS=--help lists the flags
 	go build -o bin/ ./tools/benchportal
 	@bin/benchportal $(BENCH_FLAGS)
+
+soak: PLAYERS = 200
+soak: DURATION = 6m
+soak: ## Run the fault tests in real time, then PLAYERS bots under random faults for DURATION
+	@$(NEED) build database
+	go test -count=1 -timeout=0 -v ./e2e/faults -real-time -soak=$(DURATION) -soak-players=$(PLAYERS) $(SOAK_FLAGS)

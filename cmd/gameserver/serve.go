@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"os"
 	"time"
 
 	"waystone/internal/cli"
@@ -96,11 +95,7 @@ func loadWorld(path string) (*world.World, error) {
 	if path == "" {
 		return world.Builtin(), nil
 	}
-	file, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return world.Decode(file)
+	return world.Load(path)
 }
 
 // closeSoon does not wait out a frozen database, whose connections take 15 s to give up.
