@@ -15,6 +15,7 @@ import (
 	"waystone/internal/admin/sanctions"
 	"waystone/internal/admin/schedules"
 	"waystone/internal/admin/servers"
+	"waystone/internal/characters"
 	"waystone/internal/settings"
 )
 
@@ -118,7 +119,7 @@ func (named schemas) ofType(t reflect.Type) object {
 		return object{"type": "object"}
 	case enums[t] != nil:
 		return object{"type": "string", "enum": enums[t]}
-	case t.Kind() == reflect.String, t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
+	case t.Kind() == reflect.String, t == reflect.TypeFor[characters.Color](), t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
 		return object{"type": "string"}
 	case t.Kind() == reflect.Bool:
 		return object{"type": "boolean"}
