@@ -33,7 +33,7 @@ func page(name string, rows any) fields {
 var moderationTopics = []topic{
 	{"Players", []call{
 		{id: "listOnline", route: "GET /admin/players", rank: moderator, summary: "List who is online",
-			query: fields{"order?": about{"name or ping. Unset: the latest to join first.", ""}, "page?": 0}, answer: players.Roster{}},
+			query: fields{"order?": about{"ping or joined. Unset: by name.", ""}, "page?": 0}, answer: players.Roster{}},
 		{id: "searchPlayers", route: "GET /admin/search", rank: moderator, summary: "Find players by name, former name, id or, for admins, email",
 			query: fields{"q": ""}, answer: fields{"players": []players.Card{}}},
 		{id: "getProfile", route: "GET /admin/accounts/{id}", rank: moderator, summary: "Read all about an account", answer: players.Profile{}},
