@@ -10,7 +10,7 @@ NEED := sh tools/need.sh
 GOLANGCI_LINT = $(shell go -C tools/lint tool -n golangci-lint)
 
 .NOTPARALLEL:
-.PHONY: need-to-run help build run demo dist test lint lint-go lint-generated generate bench load bench-portal soak
+.PHONY: need-to-run help build run demo dist test lint lint-go lint-generated generate bench load bench-portal bench-dashboard soak
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' Makefile
@@ -63,6 +63,12 @@ load: need-to-run build ## Measure the whole stack under PLAYERS bots; LOAD_FLAG
 bench-portal: need-to-run build ## Measure the control room on 1,000,000 accounts; BENCH_FLAGS=--help lists the flags
 	go build -o bin/ ./tools/benchportal
 	@bin/benchportal $(BENCH_FLAGS)
+	@$(if $(BENCH_FLAGS),,$(MAKE) --no-print-directory bench-dashboard)
+
+bench-dashboard: ## Measure click to client, the dashboard's weight and its cost to the database
+	@$(NEED) build database tests
+	go test ./e2e -run='^$$' -bench=ClickToClient -benchtime=200x -timeout=30m
+	go test ./e2e -run='^$$' -bench=DashboardCost -benchtime=1x
 
 soak: PLAYERS = 200
 soak: DURATION = 6m

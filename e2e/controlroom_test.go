@@ -99,7 +99,7 @@ func TestRunningAServerFromTheControlRoom(t *testing.T) {
 	admin.ClickText("Send")
 	client.WaitForNotice("broadcast", "still here")
 
-	stop("Shut down", "0", true)
+	stop("Shut down", "60", true) // The countdown must not limit the wait.
 	admin.WaitForText("Shutting down when the last player leaves.")
 	client.Leave()
 	if code := server.Wait(); code != 0 {

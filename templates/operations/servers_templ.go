@@ -756,7 +756,15 @@ var countdowns = []control.Option{
 	{Value: "3600", Label: "1 hour"},
 }
 
-// ShutdownSheet asks how to stop a server.
+var waits = []control.Option{
+	{Value: "0", Label: "No limit"},
+	{Value: "900", Label: "15 minutes"},
+	{Value: "3600", Label: "1 hour"},
+	{Value: "21600", Label: "6 hours"},
+}
+
+// ShutdownSheet asks how to stop a server. Waiting has a list of its own, so that the usual
+// countdown does not cut it short.
 func ShutdownSheet(form templates.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -782,13 +790,13 @@ func ShutdownSheet(form templates.Form) templ.Component {
 		var templ_7745c5c3_Var35 string
 		templ_7745c5c3_Var35, templ_7745c5c3_Err = templ.JoinStringErrs(name)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/operations/servers.templ`, Line: 180, Col: 32}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/operations/servers.templ`, Line: 188, Col: 32}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var35))
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 55, "</h2><form class=\"stack\" method=\"post\" action=\"/admin/shutdown\" hx-post=\"/admin/shutdown\" hx-target=\"#toasts\">")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 55, "</h2><form id=\"shutdown\" class=\"stack\" method=\"post\" action=\"/admin/shutdown\" hx-post=\"/admin/shutdown\" hx-target=\"#toasts\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -800,41 +808,53 @@ func ShutdownSheet(form templates.Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = control.Select(form, templates.Field{Name: "delay_seconds", Label: "Countdown", Hint: "Announced in the game. You can call it off until it ends."}, countdowns...).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
 		templ_7745c5c3_Err = templates.Input(form, templates.Field{Name: "reason", Label: "Reason shown to players", Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 56, "<label class=\"check\"><input type=\"checkbox\" name=\"when_empty\" value=\"true\"> <span>Wait until empty <span class=\"note\">Nobody new joins, and it stops when the last player leaves. A countdown sets the longest wait.</span></span></label><div class=\"row choices\"><button class=\"button danger\" name=\"restart\" value=\"false\" data-ask=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 56, "<label class=\"check\"><input type=\"checkbox\" name=\"when_empty\" value=\"true\"> <span>Wait until empty <span class=\"note\">Nobody new joins, and it stops when the last player leaves.</span></span></label><div data-for=\"countdown\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = control.Select(form, templates.Field{Name: "delay_seconds", Label: "Countdown", Hint: "Announced in the game. You can call it off until it ends."}, countdowns...).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 57, "</div><div data-for=\"waiting\">")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = control.Select(form, templates.Field{Name: "longest_wait_seconds", Label: "Longest wait", Hint: "After this it stops, empty or not."}, waits...).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 58, "</div><div class=\"row choices\"><button class=\"button danger\" name=\"restart\" value=\"false\" data-ask=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var36 string
 		templ_7745c5c3_Var36, templ_7745c5c3_Err = templruntime.NewAttributeExpression("Shut down " + name + "?").Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/operations/servers.templ`, Line: 198, Col: 40}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/operations/servers.templ`, Line: 211, Col: 40}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var36)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 57, "\" data-ask-detail=\"It stays down until someone starts it on its machine. The control room cannot.\">Shut down</button> <button class=\"button primary\" name=\"restart\" value=\"true\" data-ask=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 59, "\" data-ask-detail=\"It stays down until someone starts it on its machine. The control room cannot.\">Shut down</button> <button class=\"button primary\" name=\"restart\" value=\"true\" data-ask=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var37 string
 		templ_7745c5c3_Var37, templ_7745c5c3_Err = templruntime.NewAttributeExpression("Restart " + name + "?").Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/operations/servers.templ`, Line: 205, Col: 38}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/operations/servers.templ`, Line: 218, Col: 38}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var37)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 58, "\" data-ask-detail=\"Everyone is saved and disconnected, and can rejoin once it is back.\">Restart</button></div></form>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "\" data-ask-detail=\"Everyone is saved and disconnected, and can rejoin once it is back.\">Restart</button></div></form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

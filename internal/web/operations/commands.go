@@ -65,6 +65,7 @@ func (o *operations) shutdownSheet(c echo.Context) error {
 func (o *operations) shutDown(c echo.Context, actor audit.Actor) error {
 	form, err := control.Bind[struct {
 		DelaySeconds int    `form:"delay_seconds"`
+		LongestWait  int    `form:"longest_wait_seconds"`
 		Reason       string `form:"reason"`
 		Restart      bool   `form:"restart"`
 		WhenEmpty    bool   `form:"when_empty"`
@@ -72,7 +73,12 @@ func (o *operations) shutDown(c echo.Context, actor audit.Actor) error {
 	if err != nil {
 		return err
 	}
-	return o.command(c, actor, commands.Shutdown(form))
+	if form.WhenEmpty {
+		form.DelaySeconds = form.LongestWait
+	}
+	return o.command(c, actor, commands.Shutdown{
+		DelaySeconds: form.DelaySeconds, Reason: form.Reason, Restart: form.Restart, WhenEmpty: form.WhenEmpty,
+	})
 }
 
 // command sends a form's command, and answers with what the servers made of it.

@@ -139,7 +139,9 @@ func TestAutomationInTheBrowser(t *testing.T) {
 	key.Get("/api/v1/admin/servers").Expect(200)
 
 	page.ClickText("Revoke…")
-	page.Click("#ask-yes")
+	page.WaitFor("#ask-yes")
+	page.Exec(`document.querySelector("#ask-yes").dispatchEvent(new MouseEvent("click", {detail: 2, bubbles: true, cancelable: true}))`)
+	page.Click("#ask-yes") // Still there: the second half of a double click does not answer the question.
 	page.WaitForText("There are no keys.")
 	key.Get("/api/v1/admin/servers").Expect(401)
 

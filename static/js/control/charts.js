@@ -42,7 +42,10 @@ class Chart {
     } else {
       this.plot?.setData(data);
     }
-    const values = data.slice(1).flat().filter((value) => value !== null);
+    const values = data
+      .slice(1)
+      .flat()
+      .filter((value) => value !== null);
     find(".muted", HTMLElement, this.figure).textContent = values.length
       ? `peak ${this.words(values.reduce((a, b) => Math.max(a, b)))}`
       : "nothing recorded";
@@ -67,7 +70,8 @@ class Chart {
     const times = (_plot, splits, _axis, _space, step) =>
       splits.map((at) => (step >= 86400 ? weekday : clock).format(at * 1000));
     /** @type {(plot: any, value: number | null, series: number, index: number | null) => string} */
-    const reading = (_plot, value, _series, index) => (index === null ? "" : value === null ? "down" : this.words(value));
+    const reading = (_plot, value, _series, index) =>
+      index === null ? "" : value === null ? "down" : this.words(value);
     /** @type {(plot: any, at: number | null) => string} */
     const when = (_plot, at) => (at === null ? "" : moment.format(at * 1000));
     return {

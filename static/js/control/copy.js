@@ -13,7 +13,7 @@ export function copyOnPress() {
     } catch {
       // Plain HTTP has no clipboard.
       getSelection()?.selectAllChildren(source);
-      toast("warn", "The link is selected. Copy it with your keyboard or menu.");
+      toast("warn", "It is selected. Copy it with your keyboard or menu.");
     }
   });
 }

@@ -29,7 +29,8 @@ export function keepLive() {
   document.addEventListener("visibilitychange", connect);
   window.addEventListener("online", connect);
   window.addEventListener("offline", lose);
-  window.addEventListener("beforeunload", () => waitFor(SILENCE_MS, connect));
+  // Leaving would look like a lost connection. A download also gets here, and stays.
+  window.addEventListener("beforeunload", () => waitFor(LAST_RETRY_MS, connect));
   connect();
 }
 

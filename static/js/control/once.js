@@ -2,6 +2,7 @@
 // the first has no answer or has only just had one, so a double click or a retry acts once.
 
 import { on } from "./dom.js";
+import { toast } from "./toast.js";
 
 const DOUBLE_CLICK_MS = 1500;
 
@@ -21,6 +22,13 @@ export function sendOnce() {
   });
 
   on(document, "htmx:after:request", ({ ctx }) => {
-    if (ctx.request.headers["Idempotency-Key"] === last.key) last.answeredAt = performance.now();
+    // These two come from a proxy, which does not know whether the portal acted.
+    if ([502, 504].includes(ctx.response.status)) unanswered();
+    else if (ctx.request.headers["Idempotency-Key"] === last.key) last.answeredAt = performance.now();
   });
+  on(document, "htmx:error", unanswered);
+}
+
+function unanswered() {
+  toast("bad", "The portal did not answer. It is safe to try again.");
 }

@@ -1,22 +1,20 @@
 // What every page of the control room does.
 
-import { askFirst } from "./ask.js";
+import { askFirst, ignoreStrayClicks } from "./ask.js";
 import { clearWhenSent } from "./clear.js";
 import { copyOnPress } from "./copy.js";
 import { keepLive } from "./live.js";
 import { sendOnce } from "./once.js";
 import { runSheet } from "./sheet.js";
-import { toast } from "./toast.js";
 
 askFirst();
+ignoreStrayClicks();
 sendOnce();
 clearWhenSent();
 copyOnPress();
 runSheet();
 // By then the page's own modules are listening for their feeds.
 document.addEventListener("DOMContentLoaded", keepLive);
-
-document.addEventListener("htmx:error", () => toast("bad", "The portal did not answer. It is safe to try again."));
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");

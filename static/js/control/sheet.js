@@ -18,8 +18,9 @@ export function runSheet() {
     }
   });
   sheet.addEventListener("close", () => document.body.append(toasts));
-  sheet.addEventListener("pointerdown", ({ target, clientX: x, clientY: y }) => {
+  sheet.addEventListener("mousedown", ({ target, detail: presses, clientX: x, clientY: y }) => {
     const box = sheet.getBoundingClientRect();
-    if (target === sheet && (x < box.left || x > box.right || y < box.top || y > box.bottom)) sheet.close();
+    const outside = x < box.left || x > box.right || y < box.top || y > box.bottom;
+    if (target === sheet && outside && presses < 2) sheet.close();
   });
 }

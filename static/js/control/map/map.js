@@ -29,7 +29,7 @@ let sheet;
 let players = [];
 let wantedMap = "";
 let followed = 0;
-let frame = 0;
+let paintDue = false;
 
 /** @param {string} name */
 function folded(name) {
@@ -42,8 +42,10 @@ function sought() {
 }
 
 function repaint() {
-  frame ||= requestAnimationFrame(() => {
-    frame = 0;
+  if (paintDue) return;
+  paintDue = true;
+  requestAnimationFrame(() => {
+    paintDue = false;
     const target = players.find((player) => player.id === followed);
     if (target) camera.lookAt(target);
     if (sheet) paint(pen, camera, { sheet, players, sought: sought(), followed });
@@ -67,7 +69,10 @@ async function loadSheet(hash) {
   wantedMap = hash;
   const terrain = new Image();
   terrain.src = `/admin/maps/${hash}/terrain`;
-  const [features] = await Promise.all([fetch(`/admin/maps/${hash}`).then((answer) => answer.json()), terrain.decode()]);
+  const [features] = await Promise.all([
+    fetch(`/admin/maps/${hash}`).then((answer) => answer.json()),
+    terrain.decode(),
+  ]);
   if (hash !== wantedMap) return;
   sheet = { ...features, terrain };
   camera.bounds = features.bounds;
