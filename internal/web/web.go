@@ -14,6 +14,7 @@ import (
 	"waystone/internal/web/moderation"
 	"waystone/internal/web/openapi"
 	"waystone/internal/web/operations"
+	"waystone/internal/web/play"
 	"waystone/internal/web/site"
 	"waystone/static"
 )
@@ -42,6 +43,7 @@ func New(ctx context.Context, portal *edge.Portal) *echo.Echo {
 	routes := edge.NewRoutes(e, portal)
 	site.Register(routes, portal)
 	api.Register(routes, portal)
+	play.Register(routes, portal)
 	openapi.Register(routes, portal)
 
 	room := control.NewRoom(routes, portal)
