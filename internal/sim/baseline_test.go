@@ -9,16 +9,17 @@ import (
 )
 
 // baseline replicates the plain way: Go maps for each observer, sorting, and a record encoded for
-// each observer. To be fair, it borrows the engine's movement, grid, versions and priorities, and
+// each observer. To be fair, it borrows the engine's movement, grid, versions and removals, and
 // reuses its buffers.
 type baseline struct {
 	engine    *Engine
 	observers map[*Player]*plainView
+	chosen    map[*Player]bool
 	due       []*pendingRecord
 }
 
 type plainView struct {
-	followed map[*Player]uint32 // the newest version noticed
+	followed map[*Player]int // the newest version noticed
 	pending  map[*Player]*pendingRecord
 	sentIn   map[*Player]uint16
 }
@@ -30,18 +31,18 @@ type pendingRecord struct {
 }
 
 func newBaseline(e *Engine) *baseline {
-	return &baseline{engine: e, observers: map[*Player]*plainView{}}
+	return &baseline{engine: e, observers: map[*Player]*plainView{}, chosen: map[*Player]bool{}}
 }
 
 func (b *baseline) snapshots(yield func(*Player, []byte) bool) {
 	e := b.engine
 	for _, p := range e.players {
-		v := &p.view
-		if e.step < v.nextStep {
+		v := p.view
+		if e.step < p.nextSnapshot {
 			continue
 		}
-		v.nextStep += stepsPerSnapshot
-		if v.lookTurn++; b.observers[p] == nil || v.lookTurn%lookInterval == 0 {
+		p.nextSnapshot += stepsPerSnapshot
+		if v.turn++; b.observers[p] == nil || v.turn%lookInterval == 0 {
 			b.look(p)
 		}
 		if !yield(p, b.snapshot(p)) {
@@ -53,43 +54,43 @@ func (b *baseline) snapshots(yield func(*Player, []byte) bool) {
 func (b *baseline) look(p *Player) {
 	e, v := b.engine, b.observers[p]
 	if v == nil {
-		v = &plainView{map[*Player]uint32{}, map[*Player]*pendingRecord{}, map[*Player]uint16{}}
+		v = &plainView{map[*Player]int{}, map[*Player]*pendingRecord{}, map[*Player]uint16{}}
 		b.observers[p] = v
 	}
 	found, _ := e.search(p)
 	for i, c := range found {
 		if _, follows := v.followed[e.bySlot[c.slot]]; follows {
-			found[i].distance *= loyalty
+			found[i].distance -= c.distance / loyalty
 		}
 	}
 	found = slices.DeleteFunc(found, func(c candidate) bool {
-		return c.slot == p.slot || c.distance > float32(e.config.ViewRange*e.config.ViewRange)
+		return c.slot == p.slot || c.distance > e.viewRange*e.viewRange
 	})
 	slices.SortFunc(found, func(c, d candidate) int { return cmp.Compare(c.distance, d.distance) })
 	found = found[:min(len(found), MaxFollowed)]
-	p.view.nearLimit, p.view.searchedTo = 1e9, 1e9
+	p.view.nearLimit, p.view.searchedTo = 1<<60, 1<<60
 	if len(found) >= nearCount {
-		p.view.nearLimit = found[nearCount-1].distance / loyalty
+		p.view.nearLimit = withoutLoyalty(found[nearCount-1].distance)
 	}
 	if len(found) == MaxFollowed {
 		p.view.searchedTo = nextSearch(found[MaxFollowed-1].distance)
 	}
 
-	clear(e.chosen)
+	clear(b.chosen)
 	for _, c := range found {
-		e.chosen.set(c.slot)
 		other := e.bySlot[c.slot]
+		b.chosen[other] = true
 		if _, follows := v.followed[other]; !follows {
-			v.followed[other], v.sentIn[other] = 0, p.view.sequence-farIntervalOverloaded
+			v.followed[other], v.sentIn[other] = 0, p.view.sequence-shortestLap
 		}
 	}
-	maps.DeleteFunc(v.followed, func(other *Player, _ uint32) bool {
-		if !e.chosen.has(other.slot) {
+	maps.DeleteFunc(v.followed, func(other *Player, _ int) bool {
+		if !b.chosen[other] {
 			delete(v.pending, other)
 			delete(v.sentIn, other)
 			p.view.removals = append(p.view.removals, removal{id: other.id})
 		}
-		return !e.chosen.has(other.slot)
+		return !b.chosen[other]
 	})
 }
 
@@ -113,7 +114,7 @@ func (b *baseline) snapshot(p *Player) []byte {
 		other := pending.of
 		record := packet.Record{
 			ID: other.id, Kind: packet.Player, Step: uint8(e.step - other.credit.steps), Teleports: other.teleports,
-			Body: other.body, Wish: other.wish,
+			Body: other.body, Wish: other.shownWish(),
 		}
 		var encoded [packet.RecordBytes]byte
 		record.Put(&encoded)
@@ -133,14 +134,12 @@ func (b *baseline) rank(p *Player, v *plainView) {
 			delete(v.pending, other)
 			continue
 		}
-		s := b.engine.spots[other.slot]
-		distance := squared(s.x-centre.x, s.z-centre.z)
-		near := distance <= p.view.nearLimit
-		if pending.sent && waited < p.view.patience() || !near && waited < farInterval {
+		near := b.engine.spots[other.slot].distance(centre.place) < p.view.nearLimit
+		if pending.sent && waited < p.view.patience() || !near && waited < shortestLap {
 			continue
 		}
-		if pending.priority = priorityOf(distance, waited); near {
-			pending.priority -= nearBonus
+		if pending.priority = -int(waited); near {
+			pending.priority -= longestLap
 		}
 		b.due = append(b.due, pending)
 	}

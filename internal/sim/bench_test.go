@@ -5,10 +5,12 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"waystone/internal/sim/move"
 	"waystone/internal/sim/packet"
@@ -40,11 +42,15 @@ func benchmarkRounds(b *testing.B, replicate func(*Engine) snapshots) {
 			b.Run(fmt.Sprintf("%s/%d", layout.name, players), func(b *testing.B) {
 				c := newCrowd(b, players, layout.radius, replicate)
 				b.ReportAllocs()
-				started := cpuTime(b)
+				times := make([]time.Duration, 0, 10_000)
 				for b.Loop() {
-					c.round()
+					started := cpuTime(b)
+					if c.round(); len(times) < cap(times) {
+						times = append(times, cpuTime(b)-started)
+					}
 				}
-				b.ReportMetric(float64(cpuTime(b)-started)/float64(b.N), "cpu-ns/op")
+				slices.Sort(times)
+				b.ReportMetric(float64(times[len(times)/2]), "median-cpu-ns/op")
 				b.ReportMetric(float64(c.bytes)/float64(b.N), "sent-B/op")
 			})
 		}
@@ -53,9 +59,11 @@ func benchmarkRounds(b *testing.B, replicate func(*Engine) snapshots) {
 
 // cpuTime, unlike the clock, leaves out what other processes took.
 func cpuTime(b *testing.B) time.Duration {
-	var usage syscall.Rusage
-	must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	var used unix.Timespec
+	if err := unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &used); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(used.Nano())
 }
 
 func TestARoundAllocatesNothing(t *testing.T) {

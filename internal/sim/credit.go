@@ -19,7 +19,7 @@ const (
 type inputQueue struct {
 	received, ran uint32
 	skipped       int
-	ring          [queueSize]move.Input
+	ring          *[queueSize]move.Input
 }
 
 func (q *inputQueue) length() int { return int(q.received - q.ran) }
@@ -103,10 +103,10 @@ func (p *Player) dropCredit(steps int) {
 }
 
 func (e *Engine) run(p *Player, in move.Input) {
-	p.body.Yaw, p.wish = in.Yaw, e.rule.Wish(in)
-	e.rule.Advance(&p.body, p.wish, in.Jump)
-	if p.body.AtRest() {
-		p.wish = move.Wish{} // Pushing at a wall looks like standing.
+	if in != p.held {
+		p.held, p.wish = in, e.rule.Wish(in)
 	}
+	p.body.Yaw = in.Yaw
+	e.rule.Advance(&p.body, p.wish, in.Jump)
 	p.told.reckon(e.rule)
 }

@@ -42,8 +42,9 @@ type Config struct {
 
 // Engine is the running world.
 type Engine struct {
-	rule   *move.Rule
-	config Config
+	rule      *move.Rule
+	config    Config
+	viewRange int
 
 	step       int
 	unspent    time.Duration // time not yet turned into steps, times StepsPerSecond
@@ -57,8 +58,10 @@ type Engine struct {
 	freeSlots []uint16
 	bySlot    []*Player
 	// What observers read about an entity is kept apart from its Player, to stay in the cache.
-	spots   []spot
-	records [][packet.RecordBytes]byte
+	ids       []uint16
+	spots     []spot
+	records   [][packet.RecordBytes]byte
+	published int
 
 	grid   grid
 	roster roster
@@ -66,7 +69,8 @@ type Engine struct {
 	// Scratch space, so that a tick allocates nothing.
 	parsed     packet.Input
 	candidates []candidate
-	chosen     bitset
+	chosen     []uint8 // by slot: 1 or 0
+	strangers  []uint16
 	out        []byte
 }
 
@@ -79,13 +83,15 @@ func New(rule *move.Rule, config Config) (*Engine, error) {
 	}
 	n := config.MaxPlayers
 	e := &Engine{
-		rule: rule, config: config, step: int(config.FirstCount), grace: 2 * usualGrace,
+		rule: rule, config: config, viewRange: world.Units(config.ViewRange),
+		step: int(config.FirstCount), grace: 2 * usualGrace,
 		unspent:  time.Second / 2, // Starting mid-step keeps a little timer jitter from changing the count.
 		idsInUse: newBitset(1 << 16), bySlot: make([]*Player, n),
-		spots: make([]spot, n), records: make([][packet.RecordBytes]byte, n),
+		ids: make([]uint16, n), spots: make([]spot, n), records: make([][packet.RecordBytes]byte, n),
 		grid:       grid{members: make([]member, n), stale: true},
 		parsed:     packet.Input{Inputs: make([]move.Input, 0, packet.MaxInputs)},
-		candidates: make([]candidate, n+1), chosen: newBitset(n), out: make([]byte, 0, MaxSnapshotBytes),
+		candidates: make([]candidate, n+1), chosen: make([]uint8, n), strangers: make([]uint16, n+1),
+		out: make([]byte, 0, MaxSnapshotBytes),
 	}
 	for slot := n - 1; slot >= 0; slot-- {
 		e.freeSlots = append(e.freeSlots, uint16(slot))
@@ -126,12 +132,15 @@ func (e *Engine) Join(profile packet.Profile, body move.Body) (*Player, error) {
 	if err := checkProfile(profile); err != nil {
 		return nil, err
 	}
-	p := &Player{profile: profile, body: body, id: e.newID(), slot: e.freeSlots[len(e.freeSlots)-1]}
+	p := &Player{
+		profile: &profile, body: body, id: e.newID(), slot: e.freeSlots[len(e.freeSlots)-1], view: e.newView(),
+		inputs: inputQueue{received: e.config.FirstCount, ran: e.config.FirstCount, ring: new([queueSize]move.Input)},
+		// A third of the players is served on each tick.
+		nextSnapshot: e.step + 1 + (e.joins+2*e.step)%stepsPerSnapshot,
+	}
 	e.freeSlots = e.freeSlots[:len(e.freeSlots)-1]
-	p.inputs.received, p.inputs.ran = e.config.FirstCount, e.config.FirstCount
-	p.view.open(e)
 	e.joins++
-	e.bySlot[p.slot] = p
+	e.bySlot[p.slot], e.ids[p.slot] = p, p.id
 	e.players = append(e.players, p)
 	e.grid.stale = true
 	e.publish(p)

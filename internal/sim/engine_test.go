@@ -87,7 +87,7 @@ func TestJoinRefusesAFullWorldAndIdsSurviveTheirWrap(t *testing.T) {
 	heir := joinAt(t, e, 5*m, 0)
 	e.Leave(first)
 	e.Teleport(first, world.Point{X: m}, 0)
-	if len(e.Players()) != 2 || e.spots[heir.slot].x != 5 {
+	if len(e.Players()) != 2 || e.spots[heir.slot].x != 5*m {
 		t.Error("a player who had left still affected the world")
 	}
 }

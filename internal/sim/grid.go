@@ -3,11 +3,11 @@ package sim
 const (
 	gridSteps = 6 // how often the grid is rebuilt
 	gridSide  = 64
-	cellSide  = 16 // metres
+	cellSide  = 1 << 16 // 18 m
 )
 
 // grid sorts players by cell, so that each row of a search is one run of memory. It repeats every
-// kilometre, which makes it fit any map; players from other repeats fail the distance test.
+// 1.2 km, which makes it fit any map; players from other repeats fail the distance test.
 type grid struct {
 	stale   bool
 	starts  [gridSide*gridSide + 1]uint16 // where each cell begins in members
@@ -15,20 +15,30 @@ type grid struct {
 }
 
 type member struct {
-	x, z float32
+	place
 	slot uint16
 }
 
+// place is a position seen from above.
+type place struct{ x, z int32 }
+
 // candidate is a player near an observer.
 type candidate struct {
-	distance float32 // squared
+	distance int // squared
 	slot     uint16
+	bucket   uint8
 }
 
-// line returns the row or column of a coordinate, before wrapping.
-func line(metres float32) uint { return uint(metres*(1.0/cellSide) + 1<<13) }
+// distance returns the square of the distance to q.
+func (p place) distance(q place) int {
+	dx, dz := int(p.x-q.x), int(p.z-q.z)
+	return dx*dx + dz*dz
+}
 
-func (s *spot) cell() uint { return line(s.z)%gridSide*gridSide + line(s.x)%gridSide }
+func (p place) cell() uint { return line(int(p.z))%gridSide*gridSide + line(int(p.x))%gridSide }
+
+// line returns the row or column of a coordinate, before wrapping.
+func line(coordinate int) uint { return uint(coordinate+1<<31) / cellSide }
 
 func (e *Engine) rebuildGrid() {
 	g := &e.grid
@@ -42,19 +52,19 @@ func (e *Engine) rebuildGrid() {
 		g.starts[cell] = total
 	}
 	for _, p := range e.players {
-		s := &e.spots[p.slot]
-		start := &g.starts[s.cell()]
+		at := e.spots[p.slot].place
+		start := &g.starts[at.cell()]
 		*start--
-		g.members[*start] = member{s.x, s.z, p.slot}
+		g.members[*start] = member{at, p.slot}
 	}
 	g.stale = false
 }
 
-// within returns the players up to radius metres from centre, using the space of found.
-func (g *grid) within(found []candidate, centre spot, radius float32) []candidate {
-	n := 0
-	west, east := line(centre.x-radius)%gridSide, line(centre.x+radius)%gridSide
-	for row := line(centre.z - radius); row <= line(centre.z+radius); row++ {
+// within returns the players up to radius from centre, using the space of found.
+func (g *grid) within(found []candidate, centre place, radius int) []candidate {
+	n, x, z := 0, int(centre.x), int(centre.z)
+	west, east := line(x-radius)%gridSide, line(x+radius)%gridSide
+	for row := line(z - radius); row <= line(z+radius); row++ {
 		starts := g.starts[row%gridSide*gridSide:]
 		from := starts[west]
 		if east < west {
@@ -66,16 +76,12 @@ func (g *grid) within(found []candidate, centre spot, radius float32) []candidat
 	return found[:n]
 }
 
-func gather(found []candidate, members []member, centre spot, radius float32) (n int) {
+func gather(found []candidate, members []member, centre place, radius int) (n int) {
+	beyond := radius*radius + 1
 	for _, m := range members {
-		distance := squared(m.x-centre.x, m.z-centre.z)
-		found[n] = candidate{distance, m.slot} // Written either way, which spares a branch.
-		if distance <= radius*radius {
-			n++
-		}
+		distance := m.distance(centre)
+		found[n].distance, found[n].slot = distance, m.slot // Written either way, which spares a branch.
+		n += int(negative(distance - beyond))
 	}
 	return n
 }
-
-// squared converts each product to forbid a fused multiply-add, so every CPU picks the same players.
-func squared(dx, dz float32) float32 { return float32(dx*dx) + float32(dz*dz) }

@@ -13,23 +13,26 @@ type Player struct {
 	// Owner is the caller's, for finding its session from a Player.
 	Owner any
 
-	id, slot  uint16
-	teleports uint8
-	hasRoster bool
-	body      move.Body
-	wish      move.Wish
-	credit    credit
-	told      told
-	inputs    inputQueue
-	view      view
-	profile   packet.Profile
+	id, slot     uint16
+	teleports    uint8
+	hasRoster    bool
+	body         move.Body
+	held         move.Input // the last that was run
+	wish         move.Wish  // what it asks for
+	credit       credit
+	told         told
+	inputs       inputQueue
+	nextSnapshot int // a step
+	// What a step does not read is kept apart, so that thousands of players stay in the cache.
+	view    *view
+	profile *packet.Profile
 }
 
 // ID is the entity id under which snapshots and rosters name the player.
 func (p *Player) ID() uint16 { return p.id }
 
 // Profile is what the player joined with.
-func (p *Player) Profile() packet.Profile { return p.profile }
+func (p *Player) Profile() packet.Profile { return *p.profile }
 
 // Body is the player's newest state.
 func (p *Player) Body() move.Body { return p.body }
@@ -53,7 +56,7 @@ func (e *Engine) SetProfile(p *Player, profile packet.Profile) error {
 	if err := checkProfile(profile); err != nil || !e.holds(p) {
 		return err
 	}
-	p.profile = profile
+	*p.profile = profile
 	e.roster.changes = p.appendEntry(e.roster.changes)
 	return nil
 }
@@ -70,7 +73,7 @@ func (e *Engine) Teleport(p *Player, to world.Point, yaw uint16) {
 	if !e.holds(p) {
 		return
 	}
-	p.body, p.wish = e.rule.Place(to, yaw), move.Wish{}
+	p.body = e.rule.Place(to, yaw)
 	p.teleports++
 	p.view.lookAgain = true
 	e.grid.stale = true

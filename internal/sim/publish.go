@@ -15,8 +15,8 @@ const (
 
 // spot is what an observer needs in order to decide whether to send an entity.
 type spot struct {
-	x, z    float32 // metres, at the newest record or the last grid
-	version uint32  // rises with each new record
+	place       // at the newest record or the last grid
+	version int // how many records the engine had published with this one
 }
 
 // told follows what observers make of a player's newest record, leaving collisions out.
@@ -46,27 +46,37 @@ func (t *told) misleads(p *Player, rule *move.Rule) bool {
 	if !actual.OnGround {
 		drift = max(drift, world.Abs(seen.Y-actual.Y))
 	}
-	swerve := world.Abs(t.wish.X-p.wish.X) + world.Abs(t.wish.Z-p.wish.Z)
+	wish := p.shownWish()
+	swerve := world.Abs(t.wish.X-wish.X) + world.Abs(t.wish.Z-wish.Z)
 	return drift > driftAllowed || swerve > rule.WalkSpeed/4 ||
 		seen.OnGround != actual.OnGround || t.rest != actual.AtRest() ||
 		world.Abs(int(int16(seen.Yaw-actual.Yaw))) > turnAllowed ||
 		t.age >= refreshSteps && !t.rest
 }
 
+// shownWish makes pushing at a wall look like standing, which needs no more records.
+func (p *Player) shownWish() move.Wish {
+	if p.body.AtRest() {
+		return move.Wish{}
+	}
+	return p.wish
+}
+
 // publish encodes p's record, once for all observers.
 func (e *Engine) publish(p *Player) {
 	record := packet.Record{
-		ID: p.id, Kind: packet.Player, Teleports: p.teleports, Body: p.body, Wish: p.wish,
+		ID: p.id, Kind: packet.Player, Teleports: p.teleports, Body: p.body, Wish: p.shownWish(),
 		// Unspent credit is time that the body has yet to live through.
 		Step: uint8(e.step - p.credit.steps),
 	}
 	record.Put(&e.records[p.slot])
-	p.told = told{body: record.Body, wish: p.wish, rest: p.body.AtRest()}
-	e.locate(p).version++
+	p.told = told{body: record.Body, wish: record.Wish, rest: p.body.AtRest()}
+	e.published++
+	e.locate(p).version = e.published
 }
 
 func (e *Engine) locate(p *Player) *spot {
 	s := &e.spots[p.slot]
-	s.x, s.z = float32(p.body.X)*(1.0/world.Metre), float32(p.body.Z)*(1.0/world.Metre)
+	s.place = place{int32(p.body.X), int32(p.body.Z)}
 	return s
 }

@@ -32,7 +32,7 @@ func (r *roster) left(p *Player) {
 }
 
 func (p *Player) appendEntry(b []byte) []byte {
-	entry := packet.Entry{ID: p.id, Kind: packet.Player, Profile: p.profile}
+	entry := packet.Entry{ID: p.id, Kind: packet.Player, Profile: *p.profile}
 	return entry.Append(b)
 }
 

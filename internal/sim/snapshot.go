@@ -2,31 +2,32 @@ package sim
 
 import (
 	"iter"
-	"math"
+	"math/bits"
 
 	"waystone/internal/sim/packet"
 )
 
 // Counted in one observer's snapshots.
 const (
-	lookInterval          = 10
-	farInterval           = 2
-	farIntervalOverloaded = 10
+	lookInterval = 10
+	// A distant player is sent once a lap at most.
+	shortestLap           = 2
+	shortestLapOverloaded = 10
+	longestLap            = 60
 )
 
-const (
-	priorities = 64
-	nearBonus  = 10 // in priorities, each of which is a factor of √2
-)
+// distantShare is how many records the near players must leave for the others.
+const distantShare = 3
 
 // Snapshots yields the payload for each player whose turn has come: a third of them on each tick.
 // A payload is good until the next is yielded.
 func (e *Engine) Snapshots() iter.Seq2[*Player, []byte] {
 	return func(yield func(*Player, []byte) bool) {
 		for _, p := range e.players {
-			if !e.takeTurn(p) {
+			if e.step < p.nextSnapshot {
 				continue
 			}
+			e.takeTurn(p)
 			if payload := e.snapshot(p); payload != nil && !yield(p, payload) {
 				return
 			}
@@ -34,55 +35,73 @@ func (e *Engine) Snapshots() iter.Seq2[*Player, []byte] {
 	}
 }
 
-// takeTurn reports whether p is due a snapshot, and if so brings its view up to date.
-func (e *Engine) takeTurn(p *Player) bool {
-	v := &p.view
-	if e.step < v.nextStep {
-		return false
-	}
-	v.nextStep += (e.step-v.nextStep)/stepsPerSnapshot*stepsPerSnapshot + stepsPerSnapshot
-	interval := lookInterval
-	if e.overloaded {
-		interval *= 2
-	}
-	if v.lookTurn++; v.lookAgain || v.lookTurn%interval == 0 {
+// takeTurn schedules p's next snapshot, and now and then chooses again whom it follows.
+func (e *Engine) takeTurn(p *Player) {
+	v := p.view
+	p.nextSnapshot += (e.step-p.nextSnapshot)/stepsPerSnapshot*stepsPerSnapshot + stepsPerSnapshot
+	v.turn++
+	if v.lookAgain || v.turn%lookInterval == 0 && !(e.overloaded && v.turn%(2*lookInterval) == 0) {
 		v.lookAgain = false
 		e.look(p)
 	}
-	return true
-}
-
-// dueList is the followed entities that need sending, with a histogram of their priorities.
-type dueList struct {
-	n, near int
-	entries [MaxFollowed]struct{ index, priority uint8 } // priority 0 is the most urgent
-	counts  [priorities]uint16
 }
 
 func (e *Engine) snapshot(p *Player) []byte {
-	v := &p.view
-	var due dueList
-	e.findDue(p, &due)
-	if v.skipped = e.overloaded && due.near == 0 && !v.skipped; v.skipped {
+	v := p.view
+	v.settle()
+	near := e.notice(p).and(v.due)
+	if v.skipped = e.overloaded && near.empty() && !v.skipped; v.skipped {
 		return nil
 	}
 	v.sequence++
 	out := v.appendRemovals(e.appendHeader(e.out[:0], p))
+	sent := e.choose(v, near, (v.budget-len(out))/packet.RecordBytes)
+	v.carried[v.sequence%remembered] = sent
+	v.due, v.known = v.due.without(sent), v.known.or(sent)
+	return e.appendRecords(e.appendRecords(out, v.seats[:64], sent.low), v.seats[64:], sent.high)
+}
 
-	last, spare := cutoff(due.counts[:], (v.budget-len(out))/packet.RecordBytes)
-	for _, entry := range due.entries[:due.n] {
-		if int(entry.priority) == last {
-			spare--
-		}
-		if int(entry.priority) > last || int(entry.priority) == last && spare < 0 {
-			continue
-		}
-		f := &v.followed[entry.index]
-		f.sent, f.sentIn, f.known = e.spots[f.slot].version, v.sequence, true
-		out = out[:len(out)+packet.RecordBytes]
-		*(*[packet.RecordBytes]byte)(out[len(out)-packet.RecordBytes:]) = e.records[f.slot]
+// notice makes due the seats that have new records, and returns those that are near.
+func (e *Engine) notice(p *Player) (near mask) {
+	v := p.view
+	var changed mask
+	centre := e.spots[p.slot].place
+	changed.low, near.low = v.scan(e.spots, v.seats[:bits.Len64(v.taken.low)], centre)
+	changed.high, near.high = v.scan(e.spots, v.seats[64:][:bits.Len64(v.taken.high)], centre)
+	v.due, v.noticed = v.due.or(changed.and(v.taken)), e.published
+	return near
+}
+
+func (v *view) scan(spots []spot, slots []uint16, centre place) (changed, near uint64) {
+	noticed, nearLimit := v.noticed, v.nearLimit
+	for i := len(slots) - 1; i >= 0; i-- {
+		s := &spots[slots[i]]
+		changed = 2*changed + negative(noticed-s.version)
+		near = 2*near + negative(s.distance(centre)-nearLimit)
 	}
-	return out
+	return changed, near
+}
+
+// choose fills the room by priority: near players left out last time, the other near ones, and
+// then the distant ones in laps, so that everyone's turn comes.
+func (e *Engine) choose(v *view, near mask, room int) mask {
+	distant := v.due.without(near)
+	nearRoom := room - min(distant.count(), distantShare)
+	sent := near.and(v.passedOver).take(nearRoom)
+	sent = sent.or(near.without(sent).take(nearRoom - sent.count()))
+	v.passedOver = near.without(sent)
+	sent = sent.or(distant.without(v.served).take(room - sent.count()))
+
+	shortest := shortestLap
+	if e.overloaded {
+		shortest = shortestLapOverloaded
+	}
+	if lap := v.turn - v.lapStarted; lap >= longestLap || lap >= shortest && sent.count() < room {
+		v.served, v.lapStarted = mask{}, v.turn
+		sent = sent.or(distant.without(sent).take(room - sent.count()))
+	}
+	v.served = v.served.or(sent)
+	return sent
 }
 
 func (e *Engine) appendHeader(out []byte, p *Player) []byte {
@@ -93,66 +112,15 @@ func (e *Engine) appendHeader(out []byte, p *Player) []byte {
 	return header.Append(out)
 }
 
-// findDue lists the entities whose newest record is neither acknowledged nor still on its way.
-func (e *Engine) findDue(p *Player, due *dueList) {
-	v := &p.view
-	centre, sequence, patience := e.spots[p.slot], v.sequence+1, v.patience()
-	farWait := uint16(farInterval)
-	if e.overloaded {
-		farWait = farIntervalOverloaded
+func (e *Engine) appendRecords(out []byte, slots []uint16, seats uint64) []byte {
+	for ; seats != 0; seats &= seats - 1 {
+		from := &e.records[slots[bits.TrailingZeros64(seats)]]
+		out = out[:len(out)+packet.RecordBytes]
+		to := out[len(out)-packet.RecordBytes:]
+		// Two overlapping halves compile to four instructions, where a whole record calls memmove.
+		const half, second = 16, packet.RecordBytes - 16
+		*(*[half]byte)(to) = [half]byte(from[:])
+		*(*[half]byte)(to[second:]) = [half]byte(from[second:])
 	}
-	for i := range v.followed {
-		f := &v.followed[i]
-		s := &e.spots[f.slot]
-		if s.version == f.acked {
-			continue
-		}
-		waited := sequence - f.sentIn
-		if s.version == f.sent {
-			if v.acks.Has(f.sentIn) {
-				f.acked = f.sent
-				continue
-			}
-			if waited < patience {
-				continue
-			}
-		}
-		distance := squared(s.x-centre.x, s.z-centre.z)
-		priority := priorityOf(distance, waited)
-		if distance <= v.nearLimit {
-			priority -= nearBonus
-			due.near++
-		} else if waited < farWait {
-			continue
-		}
-		priority = max(0, min(priority, priorities-1))
-		due.entries[due.n].index, due.entries[due.n].priority = uint8(i), uint8(priority)
-		due.counts[priority]++
-		due.n++
-	}
-}
-
-// priorityOf ranks by squared distance over time waited, so everyone's turn comes.
-func priorityOf(distance float32, waited uint16) int {
-	halfOctaves := func(f float32) int { return int(math.Float32bits(f) >> 22) }
-	return priorities/2 + halfOctaves(distance+1) - halfOctaves(float32(waited)+1)
-}
-
-// appendRemovals drops the removals that were acknowledged and sends those that are due, in up to
-// a quarter of the budget.
-func (v *view) appendRemovals(out []byte) []byte {
-	limit := len(out) + v.budget/4
-	kept := v.removals[:0]
-	for _, r := range v.removals {
-		if r.sent && v.acks.Has(r.sentIn) {
-			continue
-		}
-		if len(out) < limit && (!r.sent || v.sequence-r.sentIn >= v.patience()) {
-			out = packet.AppendGone(out, r.id)
-			r.sent, r.sentIn = true, v.sequence
-		}
-		kept = append(kept, r)
-	}
-	v.removals = kept
 	return out
 }

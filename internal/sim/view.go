@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"math"
 	"slices"
 
 	"waystone/internal/sim/packet"
@@ -11,38 +10,39 @@ const (
 	// MaxFollowed is how many other players each one sees: the nearest.
 	MaxFollowed = 128
 
-	nearCount   = 26 // about this many of them are sent ahead of the rest
 	maxRemovals = 256
-	// loyalty scales the squared distance of those already followed, so that a player at the edge
-	// of the view does not blink in and out.
-	loyalty = 0.8
-	buckets = 256
+	// In snapshots.
+	firstRoundTrip   = 6
+	longestRoundTrip = 40
+	remembered       = 64
 )
 
-// view is what one observer has been told.
+// view is what one observer has been told. Each player that it follows has a seat, which is due
+// until a snapshot holding their newest record is acknowledged or still on its way.
 type view struct {
-	budget     int
-	nextStep   int // when the next snapshot is due
-	lookTurn   int // counts snapshots, to spread the observers' searches over time
-	lookAgain  bool
-	skipped    bool // whether overload held back the last snapshot
-	sequence   uint16
-	acks       packet.Acks
-	roundTrip  int     // in eighths of a snapshot's interval
-	searchedTo float32 // metres within which the last search found enough players
-	nearLimit  float32 // the squared distance within which a player counts as near
+	budget    int
+	turn      int // counts the times a snapshot was due, from a start that spreads the observers' searches
+	lookAgain bool
+	skipped   bool // whether overload held back the last snapshot
 
-	follows  bitset // by slot
-	followed []followed
-	removals []removal
-}
+	sequence  uint16 // of the last snapshot
+	settled   uint16 // the last that is known to have arrived or been given up on
+	acks      packet.Acks
+	roundTrip int // in eighths of a snapshot's interval
 
-// followed is an entity in view. It is due until the observer acknowledges its newest record.
-type followed struct {
-	acked, sent uint32 // versions
-	slot        uint16
-	sentIn      uint16 // a snapshot's sequence
-	known       bool   // whether the observer may have heard of it
+	searchedTo int // the radius within which the last search found enough players
+	nearLimit  int // the squared distance within which a player counts as near
+	noticed    int // the newest record that due takes account of
+	lapStarted int // the turn on which served was emptied
+
+	taken, due mask
+	known      mask // those that the observer may have heard of
+	passedOver mask // near players that the last snapshot had no room for
+	served     mask // distant players that have been sent on this lap
+	follows    bitset
+	removals   []removal
+	seats      [MaxFollowed]uint16 // the slot of each seat's player
+	carried    *[remembered]mask   // by snapshot
 }
 
 // removal is an entity that the observer must be told to forget.
@@ -51,15 +51,12 @@ type removal struct {
 	sent       bool
 }
 
-func (v *view) open(e *Engine) {
-	*v = view{
-		budget: e.config.SnapshotBytes, sequence: uint16(e.config.FirstCount),
-		// A third of the players is served on each tick.
-		nextStep: e.step + 1 + (e.joins+2*e.step)%stepsPerSnapshot,
-		lookTurn: e.joins / stepsPerSnapshot, lookAgain: true,
-		roundTrip: 8 * 6, searchedTo: float32(e.config.ViewRange),
-		follows:  newBitset(e.config.MaxPlayers),
-		followed: make([]followed, 0, MaxFollowed), removals: make([]removal, 0, maxRemovals),
+func (e *Engine) newView() *view {
+	return &view{
+		budget: e.config.SnapshotBytes, sequence: uint16(e.config.FirstCount), settled: uint16(e.config.FirstCount),
+		turn: e.joins / stepsPerSnapshot, lookAgain: true,
+		roundTrip: 8 * firstRoundTrip, searchedTo: e.viewRange,
+		follows: newBitset(e.config.MaxPlayers), removals: make([]removal, 0, maxRemovals), carried: new([remembered]mask),
 	}
 }
 
@@ -69,108 +66,77 @@ func (v *view) acknowledge(acks packet.Acks) {
 		return
 	}
 	v.acks = acks
-	v.roundTrip += min(age, 40) - v.roundTrip/8
+	v.roundTrip += min(age, longestRoundTrip) - v.roundTrip/8
 }
 
 // patience is how many snapshots to wait for an acknowledgement before sending again.
 func (v *view) patience() uint16 { return uint16(v.roundTrip/8 + 3) }
 
-// look chooses whom p follows: the nearest, picked by histogram rather than by sorting.
-func (e *Engine) look(p *Player) {
-	v := &p.view
-	found, radius := e.search(p)
-	var counts [buckets + 1]uint16
-	scale := (buckets - 1) / (radius * radius)
-	for i := range found {
-		c := &found[i]
-		if v.follows.has(c.slot) {
-			c.distance *= loyalty
-		}
-		counts[uint8(c.distance*scale)]++
-	}
-	// One more than wanted, as the observer is among those found.
-	nearBucket, _ := cutoff(counts[:], nearCount+1)
-	lastBucket, spare := cutoff(counts[:], MaxFollowed+1)
-	v.nearLimit = float32(nearBucket+1) / scale / loyalty
-	v.searchedTo = nextSearch(float32(lastBucket+1) / scale)
-
-	clear(e.chosen)
-	inRange := float32(e.config.ViewRange * e.config.ViewRange)
-	for _, c := range found {
-		bucket := int(c.distance * scale)
-		if bucket == lastBucket {
-			spare--
-		}
-		if (bucket < lastBucket || bucket == lastBucket && spare >= 0) && c.distance <= inRange {
-			e.chosen.set(c.slot)
-		}
-	}
-	e.chosen.clear(p.slot)
-	e.followChosen(v, found)
-}
-
-// search widens from last time's radius until it has found enough players or covers the view range.
-func (e *Engine) search(p *Player) (found []candidate, radius float32) {
-	if e.grid.stale {
-		e.rebuildGrid()
-	}
-	widest := float32(e.config.ViewRange / math.Sqrt(loyalty))
-	for radius = min(p.view.searchedTo, widest); ; radius = min(1.5*radius, widest) {
-		found = e.grid.within(e.candidates, e.spots[p.slot], radius)
-		if len(found) > MaxFollowed || radius == widest {
-			return found, radius
-		}
-	}
-}
-
-// nextSearch returns a radius with some room beyond the squared distance that was enough this time.
-func nextSearch(enough float32) float32 { return float32(1.2*math.Sqrt(float64(enough))) + 1 }
-
-// cutoff returns the bucket in which a running total reaches want, and how many it takes from there.
-func cutoff(counts []uint16, want int) (bucket, taken int) {
-	for bucket, count := range counts {
-		if int(count) >= want {
-			return bucket, want
-		}
-		want -= int(count)
-	}
-	return len(counts), 0
-}
-
-func (e *Engine) followChosen(v *view, found []candidate) {
-	for i := len(v.followed) - 1; i >= 0; i-- {
-		if slot := v.followed[i].slot; !e.chosen.has(slot) {
-			v.unfollow(i, e.bySlot[slot].id)
-		}
-	}
-	for _, c := range found {
-		// An observer who acknowledges nothing is shown nobody new, which bounds its removals.
-		if !e.chosen.has(c.slot) || v.follows.has(c.slot) ||
-			len(v.followed) == MaxFollowed || len(v.followed)+len(v.removals) == maxRemovals {
+// settle makes due again what lost snapshots carried, unless later ones carry it too.
+func (v *view) settle() {
+	for v.sequence-v.settled >= v.patience() {
+		if v.settled++; v.acks.Has(v.settled) {
 			continue
 		}
-		id, pending := e.bySlot[c.slot].id, len(v.removals)
-		v.removals = slices.DeleteFunc(v.removals, func(r removal) bool { return r.id == id })
-		old := e.spots[c.slot].version - 1
-		v.followed = append(v.followed, followed{
-			slot: c.slot, acked: old, sent: old, sentIn: v.sequence - farIntervalOverloaded, known: len(v.removals) < pending,
-		})
-		v.follows.set(c.slot)
+		lost := v.carried[v.settled%remembered]
+		for later := v.settled; later != v.sequence; {
+			later++
+			lost = lost.without(v.carried[later%remembered])
+		}
+		v.due = v.due.or(lost.and(v.taken))
 	}
 }
 
-func (v *view) unfollow(i int, id uint16) {
-	if v.followed[i].known {
+// follow gives a player a seat. An observer who acknowledges nothing is in the end shown nobody
+// new, which bounds its removals.
+func (v *view) follow(slot, id uint16) {
+	if v.taken == allSeats || v.taken.count()+len(v.removals) == maxRemovals {
+		return
+	}
+	seat := allSeats.without(v.taken).first()
+	bit := seatMask(seat)
+	v.seats[seat] = slot
+	v.follows.set(slot)
+	v.taken, v.due, v.served = v.taken.or(bit), v.due.or(bit), v.served.without(bit)
+	if pending := slices.IndexFunc(v.removals, func(r removal) bool { return r.id == id }); pending >= 0 {
+		v.removals = slices.Delete(v.removals, pending, pending+1)
+		v.known = v.known.or(bit)
+	}
+}
+
+func (v *view) unfollow(seat int, id uint16) {
+	bit := seatMask(seat)
+	if !v.known.and(bit).empty() {
 		v.removals = append(v.removals, removal{id: id})
 	}
-	v.follows.clear(v.followed[i].slot)
-	last := len(v.followed) - 1
-	v.followed[i], v.followed = v.followed[last], v.followed[:last]
+	v.follows.clear(v.seats[seat])
+	v.taken, v.due, v.known = v.taken.without(bit), v.due.without(bit), v.known.without(bit)
 }
 
 // forget stops following a player who has left the world.
 func (v *view) forget(p *Player) {
-	if v.follows.has(p.slot) {
-		v.unfollow(slices.IndexFunc(v.followed, func(f followed) bool { return f.slot == p.slot }), p.id)
+	for seats := v.taken; v.follows.has(p.slot); seats = seats.rest() {
+		if seat := seats.first(); v.seats[seat] == p.slot {
+			v.unfollow(seat, p.id)
+		}
 	}
+}
+
+// appendRemovals drops the removals that were acknowledged and sends those that are due, in up to
+// a quarter of the budget.
+func (v *view) appendRemovals(out []byte) []byte {
+	limit := len(out) + v.budget/4
+	kept := v.removals[:0]
+	for _, r := range v.removals {
+		if r.sent && v.acks.Has(r.sentIn) {
+			continue
+		}
+		if len(out) < limit && (!r.sent || v.sequence-r.sentIn >= v.patience()) {
+			out = packet.AppendGone(out, r.id)
+			r.sent, r.sentIn = true, v.sequence
+		}
+		kept = append(kept, r)
+	}
+	v.removals = kept
+	return out
 }

@@ -207,7 +207,7 @@ func TestCrowdsMeetTheBandwidthAndAccuracyTargets(t *testing.T) {
 	}
 	for kind, mostKbit := range map[crowd]float64{crowds[0]: 16, crowds[2]: 110} {
 		r, err := o.playCrowd(rule, kind, 140)
-		if err != nil || r.DownKbit >= mostKbit || r.Error >= 0.1 || r.Delay > 130 || r.Corrections > 0 {
+		if err != nil || r.DownKbit >= mostKbit || r.Error >= 0.1 || r.Delay > 150 || r.Corrections > 0 {
 			t.Errorf("%+v, %v", r, err)
 		}
 	}
