@@ -84,7 +84,8 @@ func (r rule) deleteBatch(ctx context.Context, pool *pgxpool.Pool) (int64, error
 	defer cancel()
 	result, err := pool.Exec(ctx, fmt.Sprintf(`
 		DELETE FROM %[1]s WHERE ctid = ANY (ARRAY(
-			SELECT ctid FROM %[1]s WHERE %[2]s < now() - $1::interval LIMIT $2 FOR UPDATE SKIP LOCKED))`,
+			SELECT ctid FROM %[1]s WHERE %[2]s < now() - $1::interval
+			ORDER BY %[2]s LIMIT $2 FOR UPDATE SKIP LOCKED))`,
 		r.table, r.column), time.Duration(r.keep), batchSize)
 	if err != nil {
 		return 0, fmt.Errorf("prune %s: %w", r.table, err)
