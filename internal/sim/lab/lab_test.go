@@ -59,10 +59,10 @@ func TestStop(t *testing.T) {
 
 func TestWall(t *testing.T) {
 	outcomes := flawless(t, "wall")
-	if want := wallZ + cm + move.Defaults().Radius; outcomes[0].end().Z != want {
-		t.Errorf("stopped at %+v, want Z %d", outcomes[0].end(), want)
+	if want := wallZ + cm + move.Defaults().Radius; outcomes[1].end().Z != want {
+		t.Errorf("stopped at %+v, want Z %d", outcomes[1].end(), want)
 	}
-	if slid := outcomes[1].end(); slid.X < 6*m || slid.Z > wallZ {
+	if slid := outcomes[0].end(); slid.X < 6*m || slid.Z > wallZ {
 		t.Errorf("did not slide off the wall's end: %+v", slid)
 	}
 	if grazed := outcomes[3].end(); grazed.X == wallLane-8*m || grazed.Z > -9*m {

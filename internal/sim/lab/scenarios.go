@@ -62,9 +62,9 @@ func scenarios(seed uint64) []scenario {
 	var begin script
 	return []scenario{
 		{"stop", "Sprint for 2 s over hills and let go.", usual, []trial{{x: hillLane, script: begin.sprint(north, 120)}}},
-		{"wall", "Run into a wall, slide off its end, and graze corners.", usual, []trial{
-			{x: wallLane, script: begin.sprint(north, 150)},
+		{"wall", "Slide along a wall and off its end, hit it squarely, and graze corners.", usual, []trial{
 			{x: wallLane, z: -10 * m, script: begin.sprint(world.Turn*7/8, 150)},
+			{x: wallLane, script: begin.sprint(north, 150)},
 			{x: wallLane + 629*cm, script: begin.sprint(north, 150)},
 			{x: wallLane - 8*m, script: begin.walk(north, 150)},
 		}},
