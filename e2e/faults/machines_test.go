@@ -3,6 +3,7 @@ package faults
 import (
 	"context"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -61,11 +62,12 @@ func TestAPortalRestartIsUnseenOverENetAndMendedOverWebSocket(t *testing.T) {
 	c := r.cast(server)
 
 	ctx, leave := context.WithCancel(t.Context())
-	crowd, joined, left := bot.NewCrowd(bot.Options{}), make(chan *bot.Bot, 100), make(chan error)
+	crowd, joined := bot.NewCrowd(bot.Options{}), make(chan *bot.Bot, 100)
+	var stayed sync.WaitGroup
 	defer crowd.Close()
 	proxied := throughPortal(r.realm.NewPlayer("Browser"), portal)
-	go func() { left <- crowd.Stay(ctx, proxied, bot.WebSocket, func(b *bot.Bot) { joined <- b }) }()
-	defer func() { leave(); <-left }()
+	stayed.Go(func() { _ = crowd.Stay(ctx, proxied, bot.WebSocket, func(b *bot.Bot) { joined <- b }) })
+	defer func() { leave(); stayed.Wait() }()
 	before := wait.Receive(t, "the first join", joined)
 
 	portal.Stop()

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"waystone/internal/chat"
 )
@@ -69,4 +71,19 @@ func TestPace(t *testing.T) {
 	if player, staff := pace.Take(2, false, later), pace.Take(3, true, later); player != 40*time.Second || staff != 0 {
 		t.Errorf("in slow mode a player waits %s and staff %s", player, staff)
 	}
+}
+
+func FuzzCleanAndMask(f *testing.F) {
+	f.Add("ﬁne \u202e\xff a\u0301\u0301ss ㍿")
+	filter := chat.NewFilter([]string{"ass", "fi", "株式"})
+	f.Fuzz(func(t *testing.T, typed string) {
+		text := chat.Clean(typed)
+		unsafe := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) }
+		if !utf8.ValidString(text) || strings.ContainsFunc(text, unsafe) {
+			t.Errorf("Clean(%q) = %q", typed, text)
+		}
+		if masked := filter.Mask(text); utf8.RuneCountInString(masked) != utf8.RuneCountInString(text) {
+			t.Errorf("Mask(%q) = %q", text, masked)
+		}
+	})
 }

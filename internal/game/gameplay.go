@@ -1,7 +1,6 @@
 package game
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"runtime/debug"
@@ -9,7 +8,6 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"waystone/internal/admin/commands"
 	"waystone/internal/godot"
 	"waystone/internal/problem"
 	"waystone/internal/protocol"
@@ -132,39 +130,16 @@ func Refuse(format string, args ...any) error {
 	return problem.New(problem.Invalid, "refused", fmt.Sprintf(format, args...))
 }
 
-// Command adds an admin command, which is queued like the built-in ones. Its payload is decoded
-// into P as encoding/json would, except that unknown fields fail. What run returns, text or error,
-// becomes the command's result.
-func Command[P any](g *Game, name string, run func(payload P) (result string, err error)) {
-	if parsed, err := commands.Parse(name, nil); err != nil || g.commands[name] != nil || !isCustom(parsed) {
-		panic(fmt.Sprintf("the command name %q is taken or not valid", name))
-	}
-	g.commands[name] = func(encoded []byte) (string, error) {
-		var payload P
-		if err := commands.Decode(encoded, &payload); err != nil {
-			return "", err
+func (g *Game) joined(p *Player) {
+	for _, act := range g.onJoin {
+		if !p.gone { // An earlier feature may have kicked them.
+			g.guard(func() { act(p) })
 		}
-		return run(payload)
 	}
 }
 
-func isCustom(payload commands.Payload) bool {
-	_, custom := payload.(commands.Custom)
-	return custom
-}
-
-func (g *Game) obey(command commands.Custom) (result string, err error) {
-	run := g.commands[command.Name]
-	if run == nil {
-		return "", fmt.Errorf("unknown command %q", command.Name)
-	}
-	err = errors.New("the command crashed; see the game server's log")
-	g.guard(func() { result, err = run(command.JSON) })
-	return result, err
-}
-
-func (g *Game) tell(listeners []func(*Player), p *Player) {
-	for _, act := range listeners {
+func (g *Game) left(p *Player) {
+	for _, act := range g.onLeave {
 		g.guard(func() { act(p) })
 	}
 }

@@ -65,7 +65,7 @@ func (g *Game) receive(p *Player, call godot.Call) error {
 	}
 
 	failure := errors.New("it panicked")
-	g.guard(func() { failure, _ = h.handle.Call(args)[0].Interface().(error) })
+	g.guard(func() { failure, _ = reflect.TypeAssert[error](h.handle.Call(args)[0]) })
 	if refusal := problem.From(failure); refusal != nil {
 		p.notify(noticeRefused, refusal.Message)
 	} else if failure != nil {

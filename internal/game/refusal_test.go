@@ -2,6 +2,7 @@ package game_test
 
 import (
 	"crypto/ed25519"
+	"maps"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -58,9 +59,7 @@ func resign(t *testing.T, ticket string, method jwt.SigningMethod, key any, keyI
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, value := range changes {
-		claims[name] = value
-	}
+	maps.Copy(claims, changes)
 	token := jwt.NewWithClaims(method, claims)
 	if token.Header["kid"] = keyID; keyID == "" {
 		token.Header["kid"] = original.Header["kid"]

@@ -60,7 +60,7 @@ func (s *Server) enter(j *join, save characters.Save) error {
 		s.wake.standing.now()
 	}
 	s.wake.heartbeat.now()
-	s.gameplay.tell(s.gameplay.onJoin, p)
+	s.gameplay.joined(p)
 	return nil
 }
 
@@ -93,7 +93,7 @@ func (s *Server) leave(p *Player, cause string) {
 	p.gone = true
 	s.players = slices.DeleteFunc(s.players, func(other *Player) bool { return other == p })
 	delete(s.byCharacter, p.ID())
-	s.gameplay.tell(s.gameplay.onLeave, p)
+	s.gameplay.left(p)
 	s.engine.Leave(p.avatar)
 
 	last := p.save()
