@@ -384,7 +384,7 @@ func askDialog() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "<dialog id=\"ask\" class=\"sheet card\" role=\"alertdialog\" aria-labelledby=\"ask-question\" aria-describedby=\"ask-detail\"><form method=\"dialog\" class=\"stack\"><div class=\"stack tight\"><h2 id=\"ask-question\"></h2><p id=\"ask-detail\" class=\"muted\"></p></div><div class=\"row choices\"><button id=\"ask-no\" class=\"button\" value=\"no\" autofocus>Go back</button> <button id=\"ask-yes\" class=\"button grave\" value=\"yes\"></button></div></form></dialog>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "<dialog id=\"ask\" class=\"sheet card\" role=\"alertdialog\" aria-labelledby=\"ask-question\" aria-describedby=\"ask-detail\"><form method=\"dialog\" class=\"stack\"><div class=\"stack tight\"><h2 id=\"ask-question\"></h2><p id=\"ask-detail\" class=\"muted\"></p></div><div class=\"row choices\"><button id=\"ask-no\" class=\"button\" autofocus>Go back</button> <button id=\"ask-yes\" class=\"button grave\"></button></div></form></dialog>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -56,8 +56,10 @@ func NewKey(token, chosen string) Key {
 func (k Key) Claim(ctx context.Context, db database.Querier, requestHash []byte) (answer []byte, err error) {
 	type row struct{ RequestHash, SealedAnswer []byte }
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pollEvery) {
+		// This need not wait for the disk: the action's own commit comes after it in the log.
 		claimed, err := db.Exec(ctx, `
-			INSERT INTO idempotency_keys (key_hash, request_hash) VALUES ($1, $2) ON CONFLICT DO NOTHING`, k.hash, requestHash)
+			INSERT INTO idempotency_keys (key_hash, request_hash)
+			SELECT $1, $2 FROM set_config('synchronous_commit', 'off', true) ON CONFLICT DO NOTHING`, k.hash, requestHash)
 		if err != nil {
 			return nil, fmt.Errorf("claim an idempotency key: %w", err)
 		}

@@ -95,6 +95,10 @@ func TestTheDashboardFollowsAServerAndKeepsWhatIsTyped(t *testing.T) {
 	listServer(t, portal, "second")
 	admin := portal.SignUp("admin@example.com", accounts.Admin)
 	page := admin.Browser("/admin")
+	page.WaitFor("#history canvas")
+	if bytes := browser.Eval[int](page, `performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)`); bytes > 100_000 {
+		t.Errorf("a first visit takes %d bytes", bytes)
+	}
 	page.Fill("#broadcast-message", "half a sent")
 	page.Choose("#broadcast select", "second")
 

@@ -21,9 +21,8 @@ export function askFirst() {
     find("#ask-detail", HTMLElement).textContent = asker.dataset.askDetail ?? "";
     find("#ask-yes", HTMLElement).textContent = submitter?.textContent?.trim().replace(/…$/, "") || "Yes";
     const asked = intent(form, submitter);
-    dialog.returnValue = "";
-    dialog.onclose = () => {
-      if (dialog.returnValue !== "yes") return;
+    // The dialog's close event would come a frame later.
+    find("#ask-yes", HTMLElement).onclick = () => {
       // A live update may have removed the form meanwhile, or given it to another row.
       if (!form.isConnected || submitter?.isConnected === false || intent(form, submitter) !== asked) {
         toast("warn", "That changed while you were deciding, so nothing was done.");
