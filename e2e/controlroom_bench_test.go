@@ -23,6 +23,7 @@ import (
 )
 
 // BenchmarkClickToClient times from the click event in Chromium until an ENet client has the call.
+// The client reads its socket 60 times a second, as a game does, and that wait is included.
 func BenchmarkClickToClient(b *testing.B) {
 	s := stack.New(b, "WAYSTONE_PRESENCE_INTERVAL=200ms")
 	portal := s.StartPortal()

@@ -12,8 +12,8 @@ import (
 
 	"waystone/internal/accounts"
 	"waystone/internal/admin/operate"
-	"waystone/internal/admin/webhook"
 	"waystone/internal/admin/registration"
+	"waystone/internal/admin/webhook"
 	"waystone/internal/cli"
 	"waystone/internal/metrics"
 	"waystone/internal/systemd"
