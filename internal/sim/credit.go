@@ -55,7 +55,7 @@ type credit struct {
 	least  int  // the lowest that steps has been during this window
 	window int  // how long the window has been open
 	flowed bool // whether inputs ran during it
-	silent bool // whether neutral steps have run since credit was last dropped
+	silent bool // whether credit is to be dropped when inputs resume
 }
 
 // spend grants p some steps and runs what they pay for.

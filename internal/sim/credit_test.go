@@ -12,7 +12,18 @@ import (
 
 func alone(t *testing.T) (*Engine, *Player) {
 	e := onPlain(t, Config{MaxPlayers: 1})
-	return e, joinAt(t, e, 0, 0)
+	p := joinAt(t, e, 0, 0)
+	p.credit.silent = false // as after a first input
+	return e, p
+}
+
+func TestTheWaitForTheFirstInputLeavesTheGraceWhole(t *testing.T) {
+	e := onPlain(t, Config{MaxPlayers: 1})
+	p := joinAt(t, e, 0, 0)
+	ticks(e, 28)
+	if walk(t, e, p, north, 1); p.Behind() != keptCredit {
+		t.Errorf("%d steps behind", p.Behind())
+	}
 }
 
 func TestAFastClockGainsNoSpeed(t *testing.T) {

@@ -3,6 +3,7 @@ package sim
 import (
 	"iter"
 	"math/bits"
+	"slices"
 
 	"waystone/internal/sim/packet"
 )
@@ -40,7 +41,11 @@ func (e *Engine) takeTurn(p *Player) {
 	v := p.view
 	p.nextSnapshot += (e.step-p.nextSnapshot)/stepsPerSnapshot*stepsPerSnapshot + stepsPerSnapshot
 	v.turn++
-	if v.lookAgain || v.turn%lookInterval == 0 && !(e.overloaded && v.turn%(2*lookInterval) == 0) {
+	interval := lookInterval
+	if e.overloaded {
+		interval *= 2
+	}
+	if v.lookAgain || v.turn%interval == 0 {
 		v.lookAgain = false
 		e.look(p)
 	}
@@ -74,8 +79,8 @@ func (e *Engine) notice(p *Player) (near mask) {
 
 func (v *view) scan(spots []spot, slots []uint16, centre place) (changed, near uint64) {
 	noticed, nearLimit := v.noticed, v.nearLimit
-	for i := len(slots) - 1; i >= 0; i-- {
-		s := &spots[slots[i]]
+	for _, slot := range slices.Backward(slots) {
+		s := &spots[slot]
 		changed = 2*changed + negative(noticed-s.version)
 		near = 2*near + negative(s.distance(centre)-nearLimit)
 	}

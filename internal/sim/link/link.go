@@ -21,9 +21,9 @@ const (
 type Conditions struct {
 	RoundTrip   time.Duration `help:"Round-trip time before jitter."`
 	Jitter      time.Duration `help:"Each packet is delayed by a random time up to this."`
-	Loss        float64       `help:"Share of packets lost, from 0 to 1."`
-	Duplication float64       `help:"Share of packets delivered twice."`
-	Reordering  float64       `help:"Share of packets held back behind later ones."`
+	Loss        float64       `placeholder:"SHARE" help:"Share of packets lost, from 0 to 1."`
+	Duplication float64       `placeholder:"SHARE" help:"Share of packets delivered twice."`
+	Reordering  float64       `placeholder:"SHARE" help:"Share of packets held back behind later ones."`
 	Outage      time.Duration `help:"Length of each total outage."`
 	OutageEvery time.Duration `help:"An outage ends each period of this length."`
 }
