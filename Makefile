@@ -10,7 +10,7 @@ NEED := sh tools/need.sh
 GOLANGCI_LINT = $(shell go -C tools/lint tool -n golangci-lint)
 
 .NOTPARALLEL:
-.PHONY: need-to-run help build run demo dist test lint lint-go lint-generated generate bench load bench-portal bench-dashboard soak
+.PHONY: need-to-run help build run demo dist test test-js lint lint-go lint-js lint-generated generate bench load bench-portal bench-dashboard soak
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' Makefile
@@ -35,15 +35,24 @@ dist: ## Build the Debian package into dist/
 	@$(NEED) build
 	@sh tools/dist.sh $(ARCH) $(VERSION)
 
-test: ## Run every test, with the race detector
+test: test-js ## Run every test, with the race detector
 	@$(NEED) build database tests
 	go test -race -count=1 -timeout=30m $(PKGS)
 
-lint: lint-generated lint-go ## Run every static check
+test-js: ## Hold the browser client to the recorded traces and captures
+	@$(NEED) javascript
+	node --test clients/browser/test/*.test.js
+
+lint: lint-generated lint-go lint-js ## Run every static check
 
 lint-go: ## Run golangci-lint, which includes go vet and gofmt
 	@$(NEED) build
 	$(GOLANGCI_LINT) run $(PKGS)
+
+lint-js: ## Run Biome on the JavaScript and CSS, and check the JavaScript's types
+	@$(NEED) javascript
+	@test node_modules/.package-lock.json -nt package-lock.json || npm ci
+	npm run --silent lint
 
 lint-generated:
 	@sh tools/unchanged.sh $(MAKE) --no-print-directory generate

@@ -21,7 +21,7 @@ const rock = new MeshLambertMaterial({ vertexColors: true, flatShading: true });
 
 const PILLAR = model(
   [new CylinderGeometry(0.8, 0.95, 0.7, 6).translate(0, -0.2, 0), "#8f9194"],
-  [new CylinderGeometry(0.3, 0.5, 2.2, 4).translate(0, 1.2, 0), "#5d6878"],
+  [new CylinderGeometry(0.3, 0.5, 2.2, 4).translate(0, 1.2, 0), "#76839a"],
   [new ConeGeometry(0.3, 0.25, 4).translate(0, 2.425, 0), "#6c788a"],
 );
 
@@ -45,7 +45,7 @@ export class Stone extends Group {
   #lights = new Mesh(LIGHTS, new MeshLambertMaterial({ color: "#555555", flatShading: true }));
   #halo = new Sprite(new SpriteMaterial({ map: glow, depthWrite: false }));
   #circle = ring(DORMANT);
-  #beam = beam(ATTUNED, 0.16, 40);
+  #beam = beam(ATTUNED, 0.07, 40);
 
   /** @param {boolean} attuned */
   constructor(attuned) {

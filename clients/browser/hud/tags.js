@@ -35,19 +35,17 @@ export class Tags {
   }
 
   #layOut() {
-    const { clientWidth, clientHeight } = this.#game.stage.canvas;
-    const shown = this.#nearestInSight();
+    const shown = untangle(this.#nearestInSight());
     this.#pool.forEach(({ tag, bubble, name }, i) => {
       tag.hidden = i >= shown.length;
       if (tag.hidden) return;
-      const { label, onScreen, distance } = shown[i];
+      const { label, x, y, distance } = shown[i];
       setText(name, label.text);
       setText(bubble, label.speech ?? "");
-      const [x, y] = [((1 + onScreen.x) / 2) * clientWidth, ((1 - onScreen.y) / 2) * clientHeight];
       const scale = 1 - 0.3 * ramp(distance, 8, 35);
       tag.style.transform = `translate(${x.toFixed(1)}px, ${y.toFixed(1)}px) scale(${scale.toFixed(3)}) translate(-50%, -100%)`;
       tag.style.opacity = ramp(distance, REACH_METRES, REACH_METRES - 10).toFixed(2);
-      tag.style.zIndex = String((label.speech ? 2 : 1) * MAX_SHOWN - i);
+      tag.style.zIndex = String(MAX_SHOWN - i);
       tag.style.setProperty("--color", label.color);
     });
   }
@@ -55,6 +53,7 @@ export class Tags {
   #nearestInSight() {
     const { blocks, crowd, land, stage } = this.#game;
     const { camera } = stage;
+    const { clientWidth, clientHeight } = stage.canvas;
     /** @type {Label[]} */
     const people = Array.from(crowd.avatars.values(), ({ person, position, speech }) => ({
       position,
@@ -72,6 +71,27 @@ export class Tags {
       .filter(({ distance, onScreen: { x, y, z } }) => distance < REACH_METRES && Math.max(x * x, y * y, z * z) < 1)
       .sort((a, b) => a.distance - b.distance)
       .slice(0, MAX_SHOWN)
-      .filter(({ ray, distance }) => (land?.cast(camera.position, ray, distance, 0.15) ?? 0) > distance - 1);
+      .filter(({ ray, distance }) => (land?.cast(camera.position, ray, distance, 0.15) ?? 0) > distance - 1)
+      .map(({ label, distance, onScreen: { x, y } }) => ({
+        label,
+        distance,
+        x: ((1 + x) / 2) * clientWidth,
+        y: ((1 - y) / 2) * clientHeight,
+      }));
   }
+}
+
+/**
+ * Drops each name that a speaker's or a nearer one would cover. Widths are estimated, since measuring
+ * them would make the browser lay the page out on every frame.
+ * @template {{label: Label, x: number, y: number}} Placed
+ * @param {Placed[]} tags nearest first
+ */
+function untangle(tags) {
+  /** @type {(a: Placed, b: Placed) => boolean} */
+  const overlap = (a, b) =>
+    Math.abs(a.y - b.y) < 14 && Math.abs(a.x - b.x) < 3 * (a.label.text.length + b.label.text.length);
+  const kept = tags.filter((tag) => tag.label.speech);
+  for (const tag of tags) if (!tag.label.speech && !kept.some((other) => overlap(tag, other))) kept.push(tag);
+  return kept;
 }

@@ -1,4 +1,4 @@
-import { AdditiveBlending, CylinderGeometry, DoubleSide, Group, Mesh, MeshBasicMaterial, RingGeometry } from "three";
+import { CylinderGeometry, DoubleSide, Group, Mesh, MeshBasicMaterial, RingGeometry } from "three";
 import { ramp } from "./ease.js";
 import { shaft } from "./textures.js";
 
@@ -17,7 +17,7 @@ export const ring = (color) => new Mesh(RING, new MeshBasicMaterial({ ...LIGHT, 
 
 /** @type {(color: string, radius: number, height: number) => Mesh<CylinderGeometry, MeshBasicMaterial>} */
 export function beam(color, radius, height) {
-  const mesh = new Mesh(COLUMN, new MeshBasicMaterial({ ...LIGHT, color, map: shaft, blending: AdditiveBlending }));
+  const mesh = new Mesh(COLUMN, new MeshBasicMaterial({ ...LIGHT, color, map: shaft }));
   mesh.scale.set(radius, height, radius);
   return mesh;
 }

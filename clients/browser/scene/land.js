@@ -35,8 +35,8 @@ export class Land {
     const ground = this.world.terrain.ground(Math.round(x * METRE), Math.round(z * METRE)).height / METRE;
     const out = this.beyond(x, z);
     if (out <= 0) return ground;
-    const hills = 58 * noise(x, z, 61) ** 2 + 14 * noise(x, z, 23) + 4 * noise(x, z, 9);
-    return ground + 2 * ramp(out, 0, 4) + hills * ramp(out, 0, 70);
+    const hills = 34 * noise(x, z, 61) ** 2 + 10 * noise(x, z, 23) + 3 * noise(x, z, 9);
+    return ground + 2 * ramp(out, 0, 4) + hills * ramp(out, 0, 110);
   }
 
   /** @type {(x: number, z: number) => number} Rise over run. */

@@ -15,8 +15,8 @@ export class Orbit {
   /** The way it looks, in radians; 0 is -Z. */
   yaw = 0;
   /** How far it looks down. */
-  pitch = 0.27;
-  distance = 8;
+  pitch = 0.21;
+  distance = 8.5;
   /** What it looks at. */
   focus = new Vector3();
 

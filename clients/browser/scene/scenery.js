@@ -23,12 +23,19 @@ import { grassColor } from "./terrain.js";
  * @property {BufferGeometry} geometry
  * @property {number} spacing in metres: each square this wide holds one at most
  * @property {number} reach how far away it shows, as a share of the sight
+ * @property {boolean} [tall] whether it could come between the camera and the player
  * @property {boolean} [small] whether it casts no shadow, and is left out at low quality
  * @property {(land: Land, x: number, z: number) => number} chance
  * @property {(x: number, z: number, luck: number) => Color} tint
  */
 
 const material = new MeshLambertMaterial({ vertexColors: true });
+/** Trees dissolve near the camera, so that none hides the player. */
+const foliage = material.clone();
+foliage.onBeforeCompile = (shader) => {
+  const dissolve = "if (length(vViewPosition) < 5.0 + 2.0 * rand(gl_FragCoord.xy / 100.0)) discard;";
+  shader.fragmentShader = shader.fragmentShader.replace("void main() {", `void main() { ${dissolve}`);
+};
 const PETALS = ["#ffffff", "#ffd84d", "#f59ac0", "#b7a6ff"];
 
 /** @type {(radius: number, x: number, y: number, z: number) => BufferGeometry} */
@@ -76,6 +83,7 @@ const KINDS = [
     ),
     spacing: 5.5,
     reach: 0.75,
+    tall: true,
     chance: (land, x, z) => wild(land, x, z, 9) * ramp(land.beyond(x, z), -45, 0) * ramp(noise(x, z, 29), 0.2, 0.7),
     tint: shade,
   },
@@ -88,6 +96,7 @@ const KINDS = [
     ),
     spacing: 9,
     reach: 0.6,
+    tall: true,
     chance: (land, x, z) =>
       wild(land, x, z, 9) * ramp(land.beyond(x, z), 0, -20) * 0.7 * ramp(noise(x, z, 31), 0.3, 0.7),
     tint: (x, z, luck) => (luck > 0.78 ? new Color(3.6, 0.95, 0.6) : shade(x, z, luck)),
@@ -142,7 +151,7 @@ class Scatter extends InstancedMesh {
    */
   constructor(land, kind, sight) {
     const cells = Math.ceil((kind.reach * sight) / kind.spacing);
-    super(kind.geometry, material, (2 * cells + 1) ** 2);
+    super(kind.geometry, kind.tall ? foliage : material, (2 * cells + 1) ** 2);
     this.#land = land;
     this.#kind = kind;
     this.#cells = cells;

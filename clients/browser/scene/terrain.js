@@ -13,7 +13,7 @@ const QUADS = 32;
 const TEXTURE_METRES = 7;
 
 const [MEADOW, DRY, LUSH] = ["#79a548", "#a9b654", "#4c8a45"].map((color) => new Color(color));
-const [EARTH, ROCK, PALE_ROCK] = ["#c2a572", "#857d74", "#aca291"].map((color) => new Color(color));
+const [EARTH, ROCK, PALE_ROCK] = ["#b99c6c", "#8b857f", "#bdb2a0"].map((color) => new Color(color));
 
 const material = new MeshLambertMaterial({ vertexColors: true, map: soil, flatShading: true });
 

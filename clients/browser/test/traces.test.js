@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Others } from "../sim/others.js";
+import { applyRoster, encodeInputs, parseSnapshot } from "../sim/packet.js";
+import { Predictor } from "../sim/predictor.js";
+import { step } from "../sim/rule.js";
+import { cos, MILLISECOND, sin } from "../sim/units.js";
+import { World } from "../sim/world.js";
+import { fromHex, mapFile, toHex, trace } from "./fixtures.js";
+
+const inputOf = ([right, forward, yaw, jump, sprint]) => ({ right, forward, yaw, jump: !!jump, sprint: !!sprint });
+const bodyOf = ([x, y, z, vx, vy, vz, yaw, onGround]) => ({ x, y, z, vx, vy, vz, yaw, onGround: !!onGround });
+const ruleOf = ({ constants, map }) => ({ ...constants, world: new World(mapFile(map)) });
+
+function each(rows, check) {
+  assert.ok(rows.length > 0, "the trace is empty");
+  rows.forEach(check);
+}
+
+function assertDrawn(got, want, where) {
+  for (const [i, axis] of [..."xyz"].entries()) {
+    assert.ok(Math.abs(got[axis] - want[i]) <= 0.000501, `${where}: drawn at ${axis} = ${got[axis]}, not ${want[i]}`);
+  }
+}
+
+const movement = trace("movement");
+
+test("sines", () => each(movement.sines, ([yaw, ...want]) => assert.deepEqual([sin(yaw), cos(yaw)], want)));
+
+test("the ground", () => {
+  const { terrain } = new World(mapFile("crags.map"));
+  each(movement.crags_ground, ([x, z, height, slopeX, slopeZ]) => {
+    assert.deepEqual(terrain.ground(x, z), { height, slopeX, slopeZ });
+  });
+});
+
+each(movement.cases, (recorded) => {
+  test(`movement: ${recorded.name}`, () => {
+    const rule = ruleOf(recorded);
+    let body = bodyOf(recorded.start);
+    each(recorded.steps, (row, i) => {
+      body = step(rule, body, inputOf(row));
+      assert.deepEqual({ i, body }, { i, body: bodyOf(row.slice(5)) });
+    });
+  });
+});
+
+test("payloads", () => {
+  const { inputs, snapshots, rosters } = trace("payloads");
+  each(inputs, (want) => assert.equal(toHex(encodeInputs(want, want.first, want.inputs.map(inputOf))), want.hex));
+  each(snapshots, ({ hex, body, records, ...header }) => {
+    const players = (records ?? []).filter(({ kind }) => kind === 1);
+    assert.deepEqual(parseSnapshot(fromHex(hex)), {
+      header: { ...header, body: bodyOf(body) },
+      gone: (records ?? []).filter(({ kind }) => kind === 0).map(({ id }) => id),
+      records: players.map(({ id, step, teleports, body, wish: [x, z] }) => {
+        return { id, stamp: step, teleports, body: bodyOf(body), wish: { x, z } };
+      }),
+    });
+  });
+  each(rosters, ({ hex, entries }) => {
+    const roster = new Map(entries.map(({ id }) => [id, "before"]));
+    applyRoster(roster, fromHex(hex));
+    for (const { id, kind, character_id: characterId, name, color } of entries) {
+      assert.deepEqual(roster.get(id), kind === 0 ? undefined : { id, characterId, name, color });
+    }
+  });
+});
+
+const prediction = trace("predictor");
+
+// The deadzone policy is for clients with physics of their own.
+each(
+  prediction.cases.filter(({ policy }) => policy !== "deadzone"),
+  ({ name, policy, events }) => {
+    test(`predictor: ${name}`, () => {
+      const predictor = Object.assign(new Predictor(ruleOf(prediction)), { policy });
+      each(events, (want, i) => {
+        if (want.snapshot) {
+          assert.equal(predictor.receive(parseSnapshot(fromHex(want.snapshot)).header), want.accepted, `event ${i}`);
+          assert.equal(predictor.stats.corrections, want.corrections, `event ${i}`);
+        } else {
+          if (want.frame_ms === undefined) predictor.step(inputOf(want.input));
+          else predictor.frame(want.frame_ms * MILLISECOND, inputOf(want.input));
+          assert.equal(toHex(predictor.packet() ?? []), want.packet ?? "", `event ${i}`);
+        }
+        const { body, offset, sequence } = predictor;
+        assert.deepEqual(
+          { i, body, sequence, offset: [offset.x, offset.y, offset.z] },
+          { i, body: bodyOf(want.body), sequence: want.sequence, offset: want.offset },
+        );
+        if (want.drawn) assertDrawn(predictor.drawn, want.drawn, `event ${i}`);
+      });
+    });
+  },
+);
+
+test("other players", () => {
+  const recorded = trace("others");
+  const others = new Others(ruleOf(recorded));
+  each(recorded.events, (want, i) => {
+    if (want.snapshot) return others.receive(parseSnapshot(fromHex(want.snapshot)));
+    others.frame(want.frame_ms * MILLISECOND);
+    assert.equal(others.players.has(recorded.id), want.drawn !== null, `event ${i}`);
+    if (want.drawn) assertDrawn(others.players.get(recorded.id).drawn, want.drawn, `event ${i}`);
+  });
+});
+
+test("a file that is not a whole map of this format is refused", () => {
+  const file = mapFile("vale.map");
+  assert.throws(() => new World(file.subarray(0, -1)), /cut short/);
+  assert.throws(() => new World(file.subarray(1)), /not a Waystone map/);
+  file[4] = 2;
+  assert.throws(() => new World(file), /format 2/);
+});
