@@ -96,7 +96,9 @@ func TestGodotPlaysFromSignInToKick(t *testing.T) {
 			game.WaitFor(`shows("%s, correction: replay")`, transport)
 			game.WaitFor(`shows("Bob") and Waystone.players().size() == 2`)
 
-			game.Do(`[key("W", true), tap("Space")]`)
+			game.Do(`[key("W", true), key("Space", true)]`)
+			game.WaitFor(`Main.player.position.y > 0.5`)
+			game.Do(`key("Space", false)`)
 			game.WaitFor(`Main.player.position.z < -11.499 and Main.player.on_ground`)
 			game.Do(`key("W", false)`)
 			wall := godottest.Eval[[3]float64](game, `Main.player.position`)

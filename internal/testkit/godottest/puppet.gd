@@ -3,6 +3,7 @@ extends Node
 
 ## The arguments of every emission of Waystone's signals, by name.
 var heard := {}
+var frames := 0
 
 var _test := StreamPeerTCP.new()
 var _unread := PackedByteArray()
@@ -17,6 +18,7 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
+	frames += 1
 	_test.poll()
 	if _test.get_status() != StreamPeerTCP.STATUS_CONNECTED or _test.get_available_bytes() <= 0:
 		return
@@ -51,6 +53,13 @@ func shows(text: String) -> bool:
 		if label is RichTextLabel and label.is_visible_in_tree() and text in label.get_parsed_text():
 			return true
 	return false
+
+
+## Whether a condition on x, y and z holds for a node's position.
+func is_at(placed: Node3D, condition: String) -> bool:
+	var expression := Expression.new()
+	expression.parse(condition, ["x", "y", "z"])
+	return expression.execute([placed.position.x, placed.position.y, placed.position.z])
 
 
 func key(key_name: String, pressed: bool) -> void:

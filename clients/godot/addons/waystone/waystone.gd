@@ -27,6 +27,8 @@ const Movement := preload("online/movement.gd")
 const GroundCheck := preload("online/ground_check.gd")
 const Retry := preload("online/retry.gd")
 
+const _SIGNED_OUT := 302
+
 ## Accounts and characters.
 var portal := WaystonePortal.new()
 var state := State.OFFLINE
@@ -161,6 +163,8 @@ func _on_welcomed(welcome: Dictionary) -> void:
 
 
 func _on_kicked(code: int, reason: String) -> void:
+	if code == _SIGNED_OUT:
+		portal._forget(portal.token)
 	_end(Retry.after_kick(code))
 	kicked.emit(code, reason)
 

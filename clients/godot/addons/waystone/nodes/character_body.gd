@@ -7,6 +7,7 @@ extends CharacterBody3D
 
 const Client := preload("../waystone.gd")
 const Movement := preload("../online/movement.gd")
+const GroundCheck := preload("../online/ground_check.gd")
 const Units := preload("../sim/units.gd")
 const Space := preload("../sim/space.gd")
 const Body := preload("../sim/body.gd")
@@ -45,8 +46,7 @@ func _step(body: Body, controls: Controls) -> void:
 	if _left_at == Vector3i.MAX:
 		_fit(rule.space)
 	if body.at != _left_at:
-		global_position = Units.metres(body.at)
-		apply_floor_snap()
+		_teleport(Units.metres(body.at))
 	body.yaw = controls.yaw
 	rule.steer(body, rule.wish_of(controls))
 	if controls.jump and body.on_ground:
@@ -63,6 +63,16 @@ func _step(body: Body, controls: Controls) -> void:
 	_report(body)
 
 
+## Godot sweeps a kinematic body to its new place, and then tests every cell of a heightmap along
+## the way. A static body is simply put there.
+func _teleport(to: Vector3) -> void:
+	PhysicsServer3D.body_set_mode(get_rid(), PhysicsServer3D.BODY_MODE_STATIC)
+	global_position = to
+	force_update_transform()
+	PhysicsServer3D.body_set_mode(get_rid(), PhysicsServer3D.BODY_MODE_KINEMATIC)
+	apply_floor_snap()
+
+
 func _displace(body: Body, by: Vector3i) -> void:
 	move_and_collide(Units.metres(by))
 	_report(body)
@@ -73,7 +83,7 @@ func _report(body: Body) -> void:
 	_left_at = body.at
 
 
-## Takes the server's limits. The default shape is a capsule that floats a step above the ground on
+## Takes the server's limits. The default shape is a capsule that floats above the ground on
 ## a ray: a capsule alone catches on stairs and slows on slopes, and the server's body does neither.
 func _fit(space: Space) -> void:
 	var step_height := space.step_height / float(Units.METRE)
@@ -83,11 +93,14 @@ func _fit(space: Space) -> void:
 		return
 	var capsule := CapsuleShape3D.new()
 	capsule.radius = space.radius / float(Units.METRE)
-	capsule.height = space.height / float(Units.METRE) - step_height
-	_add_shape(capsule, Transform3D(Basis(), Vector3.UP * (step_height + capsule.height / 2)))
 	var leg := SeparationRayShape3D.new()
-	leg.length = step_height + capsule.radius
-	_add_shape(leg, Transform3D(Basis(Vector3.RIGHT, PI / 2), Vector3.UP * leg.length))
+	# Short enough that the capsule meets any slope that is too steep to walk up.
+	leg.length = minf(step_height + capsule.radius, capsule.radius / cos(floor_max_angle))
+	var clearance := leg.length - capsule.radius
+	capsule.height = maxf(space.height / float(Units.METRE) - clearance, 2 * capsule.radius)
+	_add_shape(capsule, Transform3D(Basis(), Vector3.UP * (clearance + capsule.height / 2)))
+	var hip := Vector3.UP * leg.length + GroundCheck.OFF_GRID
+	_add_shape(leg, Transform3D(Basis(Vector3.RIGHT, PI / 2), hip))
 
 
 func _add_shape(shape: Shape3D, placement: Transform3D) -> void:

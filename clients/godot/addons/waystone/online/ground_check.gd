@@ -6,6 +6,9 @@ signal differed(at: Vector3, metres: float)
 const Units := preload("../sim/units.gd")
 const Predictor := preload("../sim/predictor.gd")
 
+## Godot's upright rays can slip through a heightmap exactly on a grid line, where spawn points are.
+const OFF_GRID := Vector3(0.0031, 0, 0.0017)
+
 const _TOLERANCE := 0.25
 const _SECONDS_BETWEEN := 0.25
 ## One sample may have hit a prop, or a level that is still loading.
@@ -46,7 +49,7 @@ func watch(delta: float, predictor: Predictor, scene: World3D, mask: int) -> voi
 func _first_ground(scene: World3D, mask: int, from: Vector3, to: Vector3) -> float:
 	var skipped: Array[RID] = []
 	while skipped.size() < _MOST_BODIES_SKIPPED:
-		var ray := PhysicsRayQueryParameters3D.create(from, to, mask, skipped)
+		var ray := PhysicsRayQueryParameters3D.create(from + OFF_GRID, to + OFF_GRID, mask, skipped)
 		var hit := scene.direct_space_state.intersect_ray(ray)
 		if hit.is_empty():
 			break

@@ -123,8 +123,9 @@ static func _with_ints(value: Variant) -> Variant:
 	if value is float and value == roundf(value) and absf(value) < 1 << 53:
 		return int(value)
 	if value is Array:
-		return value.map(_with_ints)
-	if value is Dictionary:
+		for i: int in value.size():
+			value[i] = _with_ints(value[i])
+	elif value is Dictionary:
 		for key: String in value:
 			value[key] = _with_ints(value[key])
 	return value
