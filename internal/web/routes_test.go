@@ -1,0 +1,250 @@
+package web_test
+
+import (
+	"net/http"
+	"regexp"
+	"strings"
+	"testing"
+
+	"waystone/internal/accounts"
+	"waystone/internal/web/edge"
+	"waystone/internal/web/webtest"
+)
+
+const visitor accounts.Role = "visitor"
+
+// routesByRank names the lowest rank that may use each route. A line is its methods and then its path.
+var routesByRank = map[accounts.Role]string{
+	visitor: `
+		GET /
+		GET /static/*
+		GET /logo
+		GET /healthz
+		GET /readyz
+		GET /.well-known/jwks.json
+		GET /.well-known/change-password
+		GET /maps/:hash
+		GET /ws/:server
+		GET POST /register
+		GET POST /setup
+		GET POST /forgot-password
+		GET POST /reset-password
+		GET POST /verify-email
+		GET POST /login
+		POST /login/code
+		POST /logout
+		POST /api/v1/accounts
+		POST /api/v1/password-resets
+		POST /api/v1/password-resets/confirm
+		POST /api/v1/email-verifications/confirm
+		POST /api/v1/sessions
+		GET /api/v1/servers`,
+
+	accounts.Player: `
+		GET /play
+		GET /account
+		GET POST /account/email
+		POST /account/email/verify
+		GET POST /account/password
+		POST /account/devices/:id/sign-out
+		POST /account/devices/sign-out
+		GET /account/export
+		GET POST /account/delete
+		GET POST /account/two-factor
+		POST /account/two-factor/confirm
+		POST /account/two-factor/recovery-codes
+		POST /account/two-factor/disable
+		GET POST /characters
+		GET /characters/name-check
+		GET POST /characters/:id
+		POST /characters/:id/delete
+		POST /characters/:id/restore
+		POST /api/v1/email-verifications
+		GET /api/v1/sessions
+		DELETE /api/v1/sessions/current
+		DELETE /api/v1/sessions/others
+		DELETE /api/v1/sessions/:id
+		GET DELETE /api/v1/account
+		GET /api/v1/account/export
+		PUT /api/v1/account/email
+		PUT /api/v1/account/password
+		POST DELETE /api/v1/account/two-factor
+		POST /api/v1/account/two-factor/confirm
+		POST /api/v1/account/recovery-codes
+		GET POST /api/v1/characters
+		PATCH DELETE /api/v1/characters/:id
+		POST /api/v1/characters/:id/restore
+		POST /api/v1/characters/:id/ticket
+		GET /api/v1/character-names
+		POST /api/v1/reports`,
+
+	accounts.Moderator: `
+		GET /admin
+		GET /admin/live
+		POST /admin/broadcast
+		GET /admin/map
+		GET /admin/maps/:hash
+		GET /admin/maps/:hash/terrain
+		GET /admin/players
+		GET /admin/search
+		GET /admin/search/suggestions
+		GET /admin/selection
+		GET /admin/accounts/:id
+		GET /admin/accounts/:id/actions
+		POST /admin/accounts/:id/notes
+		POST /admin/accounts/:id/sign-out
+		GET /admin/characters/:id/actions
+		POST /admin/characters/:id/kick
+		POST /admin/characters/:id/message
+		POST /admin/characters/:id/move-to-spawn
+		POST /admin/characters/:id/force-rename
+		POST /admin/characters/:id/restore
+		GET POST /admin/sanctions
+		GET /admin/sanctions/:id
+		POST /admin/sanctions/:id/amend
+		POST /admin/sanctions/:id/lift
+		POST /admin/sanctions/:id/address-blocks
+		POST /admin/address-blocks/:id/lift
+		GET /admin/reports
+		POST /admin/reports/:id/claim
+		POST /admin/reports/:id/release
+		POST /admin/reports/:id/resolve
+		GET /admin/chat
+		GET /admin/chat/:id
+		GET /admin/rules
+		POST /admin/rules/slow-mode
+		POST /admin/rules/word-filter
+		GET /admin/audit
+		GET /admin/audit.csv
+		GET POST /api/v1/admin/commands
+		GET /api/v1/admin/commands/:id
+		GET /api/v1/admin/servers
+		GET /api/v1/admin/servers/:server_id/history
+		GET /api/v1/admin/alerts
+		GET /api/v1/admin/positions
+		GET /api/v1/admin/players
+		GET /api/v1/admin/search
+		GET /api/v1/admin/accounts/:id
+		POST /api/v1/admin/accounts/:id/bans
+		POST /api/v1/admin/accounts/:id/mutes
+		POST /api/v1/admin/accounts/:id/warnings
+		POST /api/v1/admin/accounts/:id/notes
+		DELETE /api/v1/admin/accounts/:id/sessions
+		POST /api/v1/admin/characters/:id/kick
+		POST /api/v1/admin/characters/:id/message
+		POST /api/v1/admin/characters/:id/move-to-spawn
+		POST /api/v1/admin/characters/:id/force-rename
+		POST /api/v1/admin/characters/:id/restore
+		GET POST /api/v1/admin/sanctions
+		PATCH /api/v1/admin/sanctions/:id
+		POST /api/v1/admin/sanctions/:id/lift
+		POST /api/v1/admin/sanctions/:id/address-blocks
+		GET /api/v1/admin/address-blocks
+		DELETE /api/v1/admin/address-blocks/:id
+		GET /api/v1/admin/reports
+		POST /api/v1/admin/reports/:id/claim
+		POST /api/v1/admin/reports/:id/release
+		POST /api/v1/admin/reports/:id/resolve
+		GET /api/v1/admin/chat
+		GET /api/v1/admin/chat/:id/conversation
+		GET PATCH /api/v1/admin/chat-rules
+		GET /api/v1/admin/audit
+		GET /api/v1/admin/audit.csv`,
+
+	accounts.Admin: `
+		POST /admin/state
+		GET POST /admin/shutdown
+		POST /admin/commands/:id/cancel
+		POST /admin/servers/:server_id/remove
+		POST /admin/alerts/:id/dismiss
+		GET /admin/world
+		POST /admin/world/motd
+		POST /admin/world/schedules
+		POST /admin/world/schedules/:id/delete
+		GET /admin/automation
+		POST /admin/automation/keys
+		POST /admin/automation/keys/:id/revoke
+		POST /admin/automation/webhook-test
+		POST /admin/accounts/:id/reset-link
+		POST /admin/accounts/:id/role
+		POST /admin/registration
+		POST /admin/invitations
+		POST /admin/invitations/:id/revoke
+		GET POST /admin/staff
+		POST /admin/staff/two-factor
+		POST /api/v1/admin/commands/:id/cancel
+		DELETE /api/v1/admin/servers/:server_id
+		DELETE /api/v1/admin/alerts/:id
+		GET PUT /api/v1/admin/motd
+		GET POST /api/v1/admin/schedules
+		DELETE /api/v1/admin/schedules/:id
+		GET POST /api/v1/admin/api-keys
+		DELETE /api/v1/admin/api-keys/:id
+		GET /api/v1/admin/webhook
+		POST /api/v1/admin/webhook/test
+		POST /api/v1/admin/accounts/:id/reset-links
+		PUT /api/v1/admin/accounts/:id/role
+		GET PUT /api/v1/admin/registration
+		GET POST /api/v1/admin/invitations
+		DELETE /api/v1/admin/invitations/:id
+		GET /api/v1/admin/staff
+		PUT /api/v1/admin/staff/two-factor`,
+}
+
+func TestEveryRouteAdmitsItsRankAndNoLower(t *testing.T) {
+	t.Parallel()
+	portal := webtest.New(t)
+	lowest := map[string]accounts.Role{}
+	for rank, lines := range routesByRank {
+		for line := range strings.Lines(strings.TrimSpace(lines)) {
+			words := strings.Fields(line)
+			for _, method := range words[:len(words)-1] {
+				lowest[method+" "+words[len(words)-1]] = rank
+			}
+		}
+	}
+	members := map[accounts.Role]accounts.Account{}
+	for _, role := range accounts.Roles {
+		members[role] = portal.SignUp(string(role)+"@example.com", role).Account
+	}
+
+	parameter := regexp.MustCompile(`:\w+|\*`)
+	for _, route := range portal.Routes {
+		name := route.Method + " " + route.Path
+		needed, listed := lowest[name]
+		if delete(lowest, name); !listed {
+			t.Errorf("%s is missing from routesByRank", name)
+			continue
+		}
+		path := parameter.ReplaceAllString(route.Path, "999999") + "?topic=none" // A stream would never end.
+		for _, rank := range append([]accounts.Role{visitor}, accounts.Roles...) {
+			caller := portal.Visitor()
+			if rank != visitor {
+				caller = portal.SignIn(members[rank]) // Some routes end the session.
+			}
+			want := "admitted"
+			if !rank.AtLeast(needed) {
+				want = map[bool]string{true: "asked to sign in", false: "forbidden"}[rank == visitor]
+			}
+			if got := treatment(caller.Call(route.Method, path, nil), needed); got != want {
+				t.Errorf("%s: a %s is %s, and should be %s", name, rank, got, want)
+			}
+		}
+	}
+	for name := range lowest {
+		t.Errorf("%s is in routesByRank, but is no route", name)
+	}
+}
+
+func treatment(r webtest.Response, needed accounts.Role) string {
+	switch {
+	case r.Status == http.StatusUnauthorized && strings.Contains(r.Body, accounts.ErrSignedOut.Message),
+		needed != visitor && strings.HasPrefix(r.Header.Get("Location"), "/login"):
+		return "asked to sign in"
+	case r.Status == http.StatusForbidden && strings.Contains(r.Body, edge.ErrForbidden.Message):
+		return "forbidden"
+	case r.Status == http.StatusInternalServerError:
+		return "failed"
+	}
+	return "admitted"
+}
