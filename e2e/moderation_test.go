@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -216,7 +217,8 @@ func TestABusyNight(t *testing.T) {
 	s.Open(s.url + "/admin/chat")
 	listening.Until("the filter holds", func() bool {
 		playing.Say("darn you", "nearby")
-		return listening.WaitForChat(" you")["text"] == "**** you"
+		listening.WaitForChat(" you")
+		return slices.Contains(listening.Texts(protocol.Chat), "**** you")
 	})
 	s.WaitForText("darn you")
 

@@ -95,6 +95,6 @@ CREATE TABLE reports (
 );
 CREATE UNIQUE INDEX reports_once ON reports (character_id, reporter_id) WHERE resolved_at IS NULL;
 CREATE INDEX reports_open ON reports (id) WHERE resolved_at IS NULL;
-CREATE INDEX reports_character ON reports (character_id);
+CREATE INDEX reports_character ON reports (character_id, resolved_at);
 CREATE INDEX reports_reporter ON reports (reporter_id);
 CREATE INDEX reports_handler ON reports (handler_id);

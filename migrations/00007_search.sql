@@ -26,6 +26,20 @@ RETURN network(set_masklen(address, least(masklen(address), 64)));
 
 CREATE INDEX play_sessions_network ON play_sessions (address_network(address), account_id);
 
+-- The newest accounts that have played from a place. It hops from one to the next in the index, where
+-- DISTINCT would read every visit of each.
+-- +goose StatementBegin
+CREATE FUNCTION accounts_at(place cidr, most integer) RETURNS SETOF bigint LANGUAGE sql STABLE ROWS 10
+BEGIN ATOMIC
+    WITH RECURSIVE seen (id) AS (
+        SELECT max(account_id) FROM play_sessions WHERE address_network(address) = place
+        UNION ALL
+        SELECT (SELECT max(account_id) FROM play_sessions WHERE address_network(address) = place AND account_id < seen.id)
+        FROM seen WHERE id IS NOT NULL)
+    SELECT id FROM seen WHERE id IS NOT NULL LIMIT most;
+END;
+-- +goose StatementEnd
+
 -- A text index finds every match before it can name the newest, which for a common word is most of
 -- the table. So each key starts with its line's page of the log, and a search reads the pages from
 -- the newest back until it has enough.

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"log/slog"
 	"net/http"
 	"regexp"
 	"strings"
@@ -38,6 +39,7 @@ var routesByRank = map[accounts.Role]string{
 		POST /api/v1/password-resets/confirm
 		POST /api/v1/email-verifications/confirm
 		POST /api/v1/sessions
+		GET /api/v1/openapi.json
 		GET /api/v1/servers`,
 
 	accounts.Player: `
@@ -193,7 +195,7 @@ var routesByRank = map[accounts.Role]string{
 
 func TestEveryRouteAdmitsItsRankAndNoLower(t *testing.T) {
 	t.Parallel()
-	portal := webtest.New(t)
+	portal := webtest.New(t, func(s *webtest.Setup) { s.Log = slog.New(slog.DiscardHandler) })
 	lowest := map[string]accounts.Role{}
 	for rank, lines := range routesByRank {
 		for line := range strings.Lines(strings.TrimSpace(lines)) {

@@ -44,7 +44,7 @@ func choose(offered []measure, key string) measure {
 	return offered[len(offered)-1]
 }
 
-var presets = []string{"Spam", "Harassment", "Hate speech", "Cheating", "Griefing", "Scamming", "Ban evasion"}
+var presets = []string{"Spam", "Harassment", "Hate", "Cheating", "Griefing", "Scam", "Ban evasion"}
 
 func lengths(all ...sanctions.Length) (offered []control.Option) {
 	for _, length := range all {
@@ -75,5 +75,5 @@ func Sharing(others int) string {
 	if others >= sanctions.MaxSharers {
 		count = "at least " + count
 	}
-	return "It is shared with " + count + ", so a block may keep a household, a school or a mobile network from registering."
+	return "This address is shared with " + count + ". A block may stop innocent people from registering."
 }

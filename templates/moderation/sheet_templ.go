@@ -228,7 +228,7 @@ func remedies(rank accounts.Role, card players.Card) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if !card.Deleted {
-			templ_7745c5c3_Err = control.Button(control.Action{Label: "Move to spawn", Class: "quiet", Path: characterPath(card.CharacterID, "move-to-spawn")}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = control.Button(control.Action{Label: "Move to spawn", Path: characterPath(card.CharacterID, "move-to-spawn")}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -240,7 +240,7 @@ func remedies(rank accounts.Role, card players.Card) templ.Component {
 			}
 		} else if outranks(rank, card.Role) && !card.MustRename {
 			templ_7745c5c3_Err = control.Button(control.Action{
-				Label: "Force a rename", Class: "quiet", Path: characterPath(card.CharacterID, "force-rename"),
+				Label: "Force a rename", Path: characterPath(card.CharacterID, "force-rename"),
 				Ask: "Make " + card.Name + " choose a new name?", Detail: "The character leaves the world until it has one.",
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -833,14 +833,14 @@ func sharingWarning(address sanctions.Address) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if address.SharedWith > 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "<p class=\"notice warn sharing\">Take care with this address. ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 60, "<p class=\"notice warn sharing\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var29 string
 			templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(Sharing(address.SharedWith))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/moderation/sheet.templ`, Line: 217, Col: 91}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/moderation/sheet.templ`, Line: 217, Col: 62}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 			if templ_7745c5c3_Err != nil {

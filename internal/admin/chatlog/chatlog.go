@@ -17,6 +17,10 @@ import (
 // MaxQueryBytes is the longest text to search for.
 const MaxQueryBytes = 200
 
+// shortestPrefix is the length from which a word also finds the words that it begins. Shorter ones would
+// find mostly noise, and read much of the index to do it.
+const shortestPrefix = 4
+
 // Line is one thing said, as it was typed: the word filter's masks are not in it.
 type Line struct {
 	ID          int64     `json:"id"`
@@ -43,7 +47,7 @@ func linesOf(messages string) string {
 
 // Filter narrows the log. Zero fields narrow nothing.
 type Filter struct {
-	Query     string // Each of its words must begin a word of the line, whatever the case and accents.
+	Query     string // Each of its words must be in the line, whatever the case and accents.
 	AccountID int64
 	Filtered  bool // Only lines that the word filter masked.
 	Before    int64
@@ -106,8 +110,9 @@ func (f Filter) keys(ctx context.Context, tx pgx.Tx) (string, error) {
 	const nothing = "'#'"
 	var words, speakers []string
 	err := tx.QueryRow(ctx, `
-		SELECT ARRAY(SELECT '''' || word || ''':*' FROM unnest(chat_words('#:', $1)) AS word),
-			ARRAY(SELECT '''#@' || id || '''' FROM characters WHERE account_id = $2)`, f.Query, f.AccountID).Scan(&words, &speakers)
+		SELECT ARRAY(SELECT '''' || word || '''' || CASE WHEN length(word) >= length('#:') + $3 THEN ':*' ELSE '' END
+				FROM unnest(chat_words('#:', $1)) AS word),
+			ARRAY(SELECT '''#@' || id || '''' FROM characters WHERE account_id = $2)`, f.Query, f.AccountID, shortestPrefix).Scan(&words, &speakers)
 	if err != nil || len(words) == 0 {
 		return nothing, err
 	}

@@ -2,6 +2,7 @@ package chatlog
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ import (
 // The bounds of the rules.
 const (
 	MaxSlowModeSeconds = 3600
-	MaxFilteredWords   = 5000
+	MaxFilteredWords   = 3000
 	MaxWordLength      = 100
 )
 
@@ -27,10 +28,23 @@ const (
 type Rules struct {
 	SlowModeSeconds *int     `json:"slow_mode_seconds"`
 	FilteredWords   []string `json:"filtered_words"`
+
+	// Replaces, if set, is the Fingerprint of the words that the change was made from.
+	Replaces string `json:"-"`
+}
+
+var errFilterChanged = problem.New(problem.Conflict, "filter_changed",
+	"Someone has changed the filter since you opened it. Copy your new words, reload the page and add them again.")
+
+// Fingerprint tells one list of words from another.
+func Fingerprint(words []string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(words, "\n"))))
 }
 
 // RulesOf returns the part of the settings that governs chat.
-func RulesOf(s settings.Settings) Rules { return Rules{&s.SlowModeSeconds, s.FilteredWords} }
+func RulesOf(s settings.Settings) Rules {
+	return Rules{SlowModeSeconds: &s.SlowModeSeconds, FilteredWords: s.FilteredWords}
+}
 
 // SetRules changes the rules on every server at once, and returns them whole.
 func SetRules(ctx context.Context, db database.Querier, actor audit.Actor, change Rules) (rules Rules, err error) {
@@ -40,6 +54,9 @@ func SetRules(ctx context.Context, db database.Querier, actor audit.Actor, chang
 				if err := setSlowMode(ctx, tx, actor, s, *change.SlowModeSeconds); err != nil {
 					return err
 				}
+			}
+			if change.Replaces != "" && change.Replaces != Fingerprint(s.FilteredWords) {
+				return errFilterChanged
 			}
 			if change.FilteredWords != nil {
 				return setFilter(ctx, tx, actor, s, change.FilteredWords)

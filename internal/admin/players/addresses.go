@@ -16,7 +16,7 @@ const (
 	shownSessions = 10
 	// Other accounts are looked for at this many addresses, drawn from this many of the latest sessions.
 	comparedAddresses = 20
-	comparedSessions  = 500
+	comparedSessions  = 200
 	// MaxNeighbors is the most other accounts that a profile lists.
 	MaxNeighbors = 30
 )
@@ -53,9 +53,10 @@ func whereabouts(ctx context.Context, db database.Querier, viewer accounts.Role,
 		PlaySession
 		Origin netip.Addr
 	}
+	// BETWEEN keeps the planner on the account's index, and off a walk through everyone's visits by id.
 	visits, err := database.All[visit](ctx, db, `
 		SELECT character_id, server_id, '' AS address, address AS origin, joined_at, left_at FROM play_sessions
-		WHERE account_id >= $1 AND account_id <= $1 ORDER BY account_id DESC, id DESC LIMIT $2`, accountID, comparedSessions)
+		WHERE account_id BETWEEN $1 AND $1 ORDER BY account_id DESC, id DESC LIMIT $2`, accountID, comparedSessions)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -81,9 +82,8 @@ func neighbors(ctx context.Context, db database.Querier, viewer accounts.Role, a
 		Network   netip.Prefix
 	}
 	sightings, err := database.All[sighting](ctx, db, `
-		SELECT account_id, network FROM unnest($2::cidr[]) AS network, LATERAL (
-			SELECT DISTINCT account_id FROM play_sessions WHERE address_network(address) = network AND account_id <> $1
-			ORDER BY account_id DESC LIMIT $3) AS others
+		SELECT account_id, network FROM unnest($2::cidr[]) AS network, accounts_at(network, $3::int + 1) AS account_id
+		WHERE account_id <> $1
 		ORDER BY count(*) OVER (PARTITION BY network), account_id DESC LIMIT $3`, accountID, []netip.Prefix(seen), MaxNeighbors)
 	if err != nil {
 		return nil, err

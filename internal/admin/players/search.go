@@ -90,8 +90,7 @@ func probes(viewer accounts.Role, text, name string) (all []probe) {
 		add(asCharacter+`id = $1`, id)
 	}
 	if address, err := netip.ParseAddr(text); err == nil && admin {
-		add(`SELECT DISTINCT 0 AS character_id, account_id FROM play_sessions
-			WHERE address_network(address) = address_network($1) ORDER BY account_id`, address.Unmap().WithZone(""))
+		add(`SELECT 0 AS character_id, account_id FROM accounts_at(address_network($1), $2) AS account_id`, address.Unmap().WithZone(""), MaxMatches)
 	}
 
 	like := likeEscapes.Replace(name)

@@ -19,7 +19,7 @@ import (
 const Channel = "reports"
 
 // pageSize is small because each report brings its chat.
-const pageSize = 20
+const pageSize = 15
 
 // Report is one player's complaint about a character.
 type Report struct {
@@ -59,7 +59,7 @@ func List(ctx context.Context, db database.Querier, viewer accounts.Role, f Filt
 			r.reporter_id, coalesce(account_name(r.reporter_id), '') AS reporter,
 			r.handler_id, coalesce(account_name(r.handler_id), '') AS handler,
 			(SELECT count(*) FROM reports WHERE character_id = r.character_id AND resolved_at IS NULL) AS open_reports,
-			`+chatlog.Excerpt("r.character_id", "r.chat_id")+` AS chat
+			`+chatlog.Excerpt("r.character_id", "r.chat_id", "r.created_at")+` AS chat
 		FROM (
 			SELECT r.*, c.account_id, c.name, c.color FROM reports r JOIN characters c ON c.id = r.character_id
 			WHERE r.id < @before AND (r.resolved_at IS NOT NULL) = @resolved

@@ -47,10 +47,8 @@ type Block struct {
 func (b Block) Cursor() int64 { return b.ID }
 
 // sharers counts the accounts at network other than account_id, up to MaxSharers.
-var sharers = fmt.Sprintf(`(SELECT count(*) FROM (
-	SELECT DISTINCT p.account_id FROM play_sessions p
-	WHERE address_network(p.address) = b.network AND p.account_id IS DISTINCT FROM b.account_id
-	ORDER BY p.account_id LIMIT %d) AS others)`, MaxSharers)
+var sharers = fmt.Sprintf(`(
+	SELECT least(count(*), %[1]d) FROM accounts_at(b.network, %[1]d + 1) AS other WHERE other IS DISTINCT FROM b.account_id)`, MaxSharers)
 
 // Address is where an account was last seen.
 type Address struct {
@@ -63,7 +61,7 @@ func LastAddress(ctx context.Context, db database.Querier, accountID int64) (Add
 	return database.One[Address](ctx, db, ErrNoAddress, `
 		SELECT network, `+sharers+` AS shared_with FROM (
 			SELECT $1::bigint AS account_id, address_network(coalesce(
-				(SELECT address FROM play_sessions WHERE account_id = $1 ORDER BY account_id DESC, id DESC LIMIT 1),
+				(SELECT address FROM play_sessions WHERE account_id BETWEEN $1 AND $1 ORDER BY account_id DESC, id DESC LIMIT 1),
 				(SELECT address FROM sessions WHERE account_id = $1 ORDER BY last_seen_at DESC LIMIT 1))) AS network) AS b
 		WHERE network IS NOT NULL`, accountID)
 }

@@ -80,11 +80,11 @@ func (m moderation) setSlowMode(c echo.Context, actor audit.Actor) error {
 
 func (m moderation) setWordFilter(c echo.Context, actor audit.Actor) error {
 	words := strings.Split(strings.ReplaceAll(c.FormValue("words"), ",", "\n"), "\n")
-	rules, err := chatlog.SetRules(c.Request().Context(), m.DB, actor, chatlog.Rules{FilteredWords: words})
+	rules, err := chatlog.SetRules(c.Request().Context(), m.DB, actor, chatlog.Rules{FilteredWords: words, Replaces: c.FormValue("replaces")})
 	if err != nil {
 		return err
 	}
-	return m.done(c, rulesPath, "The filter now holds "+templates.Count(len(rules.FilteredWords), "word")+".")
+	return m.Done(c, rulesPath, "The filter now holds "+templates.Count(len(rules.FilteredWords), "word")+".")
 }
 
 func (m moderation) showChatRules(c echo.Context) error {

@@ -68,7 +68,8 @@ func TestChatSearch(t *testing.T) {
 	for query, want := range map[string]string{
 		"":                         "[100001 100000 2 1]",
 		"q=gold":                   "[100000 2 1]",
-		"q=g":                      "[100000 2 1]",
+		"q=go":                     "[]",
+		"q=a":                      "[2]",
 		"q=gold&before=100000":     "[2 1]",
 		"q=gold+cheap":             "[1]",
 		"q=CAFE":                   "[2]",
