@@ -46,6 +46,9 @@ END;
 CREATE FUNCTION chat_page(id bigint) RETURNS bigint LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN id / 32768;
 
+CREATE FUNCTION chat_page_start(page bigint) RETURNS bigint LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN page * 32768;
+
 -- The words of a line, each after prefix. In scripts without spaces every character is a word, as is
 -- an emoji, and a run too long for an index key is cut up.
 CREATE FUNCTION chat_words(prefix text, t text) RETURNS text[] LANGUAGE sql IMMUTABLE PARALLEL SAFE

@@ -17,10 +17,6 @@ import (
 // MaxQueryBytes is the longest text to search for.
 const MaxQueryBytes = 200
 
-// shortestPrefix is the length from which a word also finds the words that it begins. Shorter ones would
-// find mostly noise, and read much of the index to do it.
-const shortestPrefix = 4
-
 // Line is one thing said, as it was typed: the word filter's masks are not in it.
 type Line struct {
 	ID          int64     `json:"id"`
@@ -65,15 +61,6 @@ const (
 			WHERE character_id >= speaker.id AND (character_id, id) < (speaker.id, @before) AND (NOT @filtered OR filtered)
 			ORDER BY character_id DESC, id DESC LIMIT @limit) AS said
 		WHERE speaker.account_id = @account ORDER BY said.id DESC`
-
-	// The keys of a page are those of the query with the page's number put in: see chat_keys.
-	matching = `
-		SELECT found.* FROM generate_series(
-			chat_page(least(@before, (SELECT max(id) FROM chat_messages))), chat_page((SELECT min(id) FROM chat_messages)), -1) AS page,
-		LATERAL (
-			SELECT * FROM chat_messages
-			WHERE chat_keys(id, character_id, filtered, text) @@ replace(@keys, '#', page::text)::tsquery AND id + 0 < @before
-			ORDER BY id + 0 DESC LIMIT @limit) AS found`
 )
 
 // List returns a page of the log.
@@ -87,12 +74,7 @@ func List(ctx context.Context, db database.Querier, f Filter) (page paging.Page[
 	args := pgx.NamedArgs{"before": paging.Before(f.Before), "account": f.AccountID, "filtered": f.Filtered}
 	switch {
 	case strings.TrimSpace(f.Query) != "":
-		err = paging.Indexed(ctx, db, func(tx pgx.Tx) error {
-			if args["keys"], err = f.keys(ctx, tx); err == nil {
-				page, err = paging.Read[Line](ctx, tx, f.Size, linesOf(matching), args)
-			}
-			return err
-		})
+		page, err = search(ctx, db, f, args)
 	case f.AccountID != 0:
 		page, err = paging.Read[Line](ctx, db, f.Size, linesOf(byAccount), args)
 	default:
@@ -102,25 +84,4 @@ func List(ctx context.Context, db database.Querier, f Filter) (page paging.Page[
 		return page, fmt.Errorf("read the chat log: %w", err)
 	}
 	return page, nil
-}
-
-// keys returns the filter as a tsquery with # for the page. Words hold only letters and digits, so
-// they need no escaping.
-func (f Filter) keys(ctx context.Context, tx pgx.Tx) (string, error) {
-	const nothing = "'#'"
-	var words, speakers []string
-	err := tx.QueryRow(ctx, `
-		SELECT ARRAY(SELECT '''' || word || '''' || CASE WHEN length(word) >= length('#:') + $3 THEN ':*' ELSE '' END
-				FROM unnest(chat_words('#:', $1)) AS word),
-			ARRAY(SELECT '''#@' || id || '''' FROM characters WHERE account_id = $2)`, f.Query, f.AccountID, shortestPrefix).Scan(&words, &speakers)
-	if err != nil || len(words) == 0 {
-		return nothing, err
-	}
-	if f.AccountID != 0 {
-		words = append(words, "("+strings.Join(append(speakers, nothing), " | ")+")")
-	}
-	if f.Filtered {
-		words = append(words, "'#*'")
-	}
-	return strings.Join(words, " & "), nil
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"waystone/internal/accounts"
 	"waystone/internal/admin/paging"
 	"waystone/internal/admin/servers"
@@ -61,7 +63,10 @@ func ordered(ctx context.Context, db database.Querier, present []servers.Presenc
 		ids = append(ids, p.CharacterID)
 	}
 	if order != "ping" && order != "joined" {
-		err = db.QueryRow(ctx, `SELECT ARRAY(SELECT id FROM characters WHERE id = ANY ($1) ORDER BY search_fold(name), id)`, ids).Scan(&ids)
+		// One pass over the index of leases is cheaper than a look-up for each id.
+		err = db.QueryRow(ctx, `
+			SELECT ARRAY(SELECT id FROM characters WHERE lease_server_id IS NOT NULL AND id + 0 = ANY ($1)
+				ORDER BY search_fold(name) COLLATE "C", id)`, pgx.QueryExecModeCacheDescribe, ids).Scan(&ids)
 	}
 	return ids, err
 }

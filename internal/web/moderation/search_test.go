@@ -50,6 +50,7 @@ func TestSearch(t *testing.T) {
 
 func TestRosterOrders(t *testing.T) {
 	w := newWorld(t)
+	w.playFrom(trollAddress, w.ada, w.troll, w.mod)
 	w.listOnline(w.ada, w.troll, w.mod)
 	for order, want := range map[string]string{"": "[Grimble Tobias Zoë Ada]", "ping": "[Tobias Grimble Zoë Ada]", "joined": "[Zoë Ada Grimble Tobias]"} {
 		w.expectColumn(w.mod, api+"/players?page=7&order="+order, "players", "name", want)
@@ -71,7 +72,7 @@ func TestChatSearch(t *testing.T) {
 		"q=go":                     "[]",
 		"q=a":                      "[2]",
 		"q=gold&before=100000":     "[2 1]",
-		"q=gold+cheap":             "[1]",
+		"q=cheap+gold":             "[1]",
 		"q=CAFE":                   "[2]",
 		"q=it's":                   "[100000]",
 		"q=貨":                      "[100000]",
