@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -111,8 +112,14 @@ type ledger struct {
 
 	mu      sync.Mutex
 	lines   []promise[string]
-	crashes []promise[struct{}]
+	crashes []crash
 	returns int
+}
+
+// crash is the span in which a killed server's promises may not have been written.
+type crash struct {
+	serverID string
+	from, to time.Time
 }
 
 func (l *ledger) heard(line promise[string]) {
@@ -124,18 +131,15 @@ func (l *ledger) heard(line promise[string]) {
 func (l *ledger) crash(serverID string, kill func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	const inFlight = 2 * time.Second // A bot's goodbye, the tick that reads it, and the write.
+	from := time.Now().Add(-inFlight)
 	kill()
-	l.crashes = append(l.crashes, promise[struct{}]{serverID: serverID, at: time.Now()})
+	l.crashes = append(l.crashes, crash{serverID, from, time.Now().Add(inFlight)})
 }
 
 // excused reports whether a server was killed before it could write what it had just confirmed.
 func (l *ledger) excused(serverID string, at time.Time) bool {
-	for _, crash := range l.crashes {
-		if crash.serverID == serverID && crash.at.Sub(at).Abs() < time.Second {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(l.crashes, func(c crash) bool { return c.serverID == serverID && at.After(c.from) && at.Before(c.to) })
 }
 
 func (l *ledger) checkReturn(characterID int64, rested promise[world.Point], returned world.Point) {
@@ -143,7 +147,7 @@ func (l *ledger) checkReturn(characterID int64, rested promise[world.Point], ret
 	defer l.mu.Unlock()
 	l.returns++
 	if returned != rested.what && !l.excused(rested.serverID, rested.at) {
-		l.t.Errorf("character %d left %s at %v (%s) and came back at %v", characterID, rested.serverID, rested.what, rested.at.Format(time.TimeOnly), returned)
+		l.t.Errorf("character %d left %s at %v (%s) and came back at %v", characterID, rested.serverID, rested.what, rested.at.Format(time.StampMilli), returned)
 	}
 }
 

@@ -85,7 +85,7 @@ func (s *soak) playRound(regulars []*regular, length time.Duration) {
 	}
 	for nap(ctx, time.Duration(10+s.random.IntN(10))*time.Second) {
 		fault := s.nextFault()
-		s.t.Logf("%s, with %d playing", fault.name, crowd.Totals().Playing)
+		s.t.Logf("%s: %s, with %d playing", time.Now().Format(time.StampMilli), fault.name, crowd.Totals().Playing)
 		fault.strike()
 	}
 	playing.Wait()
