@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -43,8 +44,10 @@ func TestGodotRejoinsWithItsWaystonesButNotAfterALoginElsewhere(t *testing.T) {
 	server.Kill()
 	game.WaitFor(`not heard.failed.is_empty()`)
 	game.Expect(`heard.failed[0][0] == "connection_lost"`)
+	server.Env = append(server.Env, "WAYSTONE_MAP="+filepath.Join(stack.Root(t), "internal/sim/testdata/crags.map"))
 	server.Start()
 	game.WaitFor(`heard.joined.size() == 3`)
+	game.Expect(`heard.map_loaded.size() == 2 and Waystone.map.name == Waystone.info.world and Waystone.map.name != "vale"`)
 
 	bottest.SignIn(t, w.portal.URL, "ada@example.com", stack.Password, "Ada").Join(bot.ENet)
 	game.WaitFor(`shows("joined from somewhere else") and Waystone.state == Waystone.State.OFFLINE`)

@@ -8,8 +8,27 @@ import (
 	"time"
 
 	"waystone/internal/sim/link"
+	"waystone/internal/sim/world"
 	"waystone/internal/testkit/godottest"
 )
+
+func TestGodotTerrainIsBuiltWhereTheServerHasIt(t *testing.T) {
+	t.Parallel()
+	project := godottest.Example(t)
+	project.Copy("e2e/testdata/godot", "tests")
+	oblong := world.Builtin().Map // Its ramps and boxes, on ground that is not square, centred or a metre apart.
+	oblong.Terrain.Rows, oblong.Terrain.Cell, oblong.Terrain.OriginZ = 60, world.Metre*5/4, -15*world.Metre
+	oblong.Terrain.Samples = oblong.Terrain.Samples[:60*oblong.Terrain.Columns]
+	oblong.Markers = nil
+	built, err := world.New(oblong)
+	if err != nil {
+		t.Fatal(err)
+	}
+	project.Write("oblong.map", string(built.Encode()))
+
+	expectRun(t, project.Command("--script", "res://tests/terrain.gd"), 0,
+		"of 10000 rays, 0 miss the server's surface", "vertices, 0 are off it or face down")
+}
 
 func TestGodotCharacterBodyMovesMuchLikeTheRule(t *testing.T) {
 	t.Parallel()

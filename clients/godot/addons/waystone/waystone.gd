@@ -50,6 +50,8 @@ var _ground_check := GroundCheck.new()
 var _retry := Retry.new()
 var _character_id: int
 var _server_id: String
+## The session that asked for the ticket.
+var _session_token: String
 ## Rises whenever an attempt is abandoned, so that its late answer is ignored.
 var _attempt := 0
 
@@ -135,6 +137,7 @@ func stats() -> Dictionary:
 
 func _try_joining() -> void:
 	var attempt := _attempt
+	_session_token = portal.token
 	var ticket := await _boarding.fetch_ticket(_character_id, _server_id)
 	if attempt != _attempt:
 		return
@@ -159,12 +162,13 @@ func _on_welcomed(welcome: Dictionary) -> void:
 	_movement.start(map, welcome["movement"])
 	_retry.succeed()
 	_set_state(State.PLAYING)
-	joined.emit(info)
+	if state == State.PLAYING:  # A listener may have left already.
+		joined.emit(info)
 
 
 func _on_kicked(code: int, reason: String) -> void:
 	if code == _SIGNED_OUT:
-		portal._forget(portal.token)
+		portal._forget(_session_token)
 	_end(Retry.after_kick(code))
 	kicked.emit(code, reason)
 
