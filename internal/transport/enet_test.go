@@ -80,3 +80,40 @@ func TestENetTickAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations a tick, %d packets received", allocations, received)
 	}
 }
+
+func TestENetLetsChatToACrowdShareTheSnapshotsDatagrams(t *testing.T) {
+	const crowd = 120
+	r := enetRig(t, transport.Limits{})
+	for range crowd {
+		must(r.dialer.Dial(r.target))
+	}
+	r.await(r.server, transport.Connected, crowd)
+	r.server.Flush()
+	before, listeners := r.server.Traffic().PacketsOut, r.server.all(transport.Connected)
+	for _, line := range []string{"first", "second"} {
+		for _, listener := range listeners {
+			listener.Peer.Send([]byte(line), true)
+		}
+	}
+	for tick := range 3 {
+		for i, listener := range listeners[:crowd-1] { // The last gets no snapshot, and must still hear.
+			if i%3 == tick {
+				listener.Peer.Send([]byte("snapshot"), false)
+			}
+		}
+		r.server.Flush()
+	}
+	if sent := r.server.Traffic().PacketsOut - before; sent > crowd+32 {
+		t.Errorf("%d datagrams for %d listeners", sent, crowd)
+	}
+	r.await(r.client, transport.Received, 3*crowd-1)
+	heard := map[transport.Peer]string{}
+	for _, event := range r.client.all(transport.Received) {
+		heard[event.Peer] += strings.TrimPrefix(string(event.Packet), "snapshot")
+	}
+	for _, lines := range heard {
+		if lines != "firstsecond" {
+			t.Fatalf("a listener heard %q", lines)
+		}
+	}
+}

@@ -18,7 +18,8 @@ type Host interface {
 	// Poll returns what has happened since the last call, up to a bound that
 	// leaves the rest for the next. The events and their bytes are valid until then.
 	Poll() []Event
-	// Flush starts everything that was sent on its way.
+	// Flush starts what was sent on its way. Call it each tick: a reliable packet
+	// that is one of very many may leave up to two flushes later.
 	Flush()
 	// Addr is the address that was bound, with the real port if 0 was asked for.
 	Addr() netip.AddrPort

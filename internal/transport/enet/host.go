@@ -41,6 +41,10 @@ type host struct {
 	orders []C.batch_entry
 	outbox []byte
 
+	holding           []*peer
+	flushes           uint64
+	reliableThisFlush int
+
 	reports []C.batch_entry
 	inbox   []byte
 	events  []transport.Event
@@ -115,6 +119,7 @@ func (h *host) Flush() {
 	if h.batch == nil {
 		return
 	}
+	h.releaseOverdue()
 	C.batch_send(h.batch, unsafe.SliceData(h.orders), C.size_t(len(h.orders)), (*C.uint8_t)(unsafe.SliceData(h.outbox)))
 	h.orders, h.outbox = h.orders[:0], h.outbox[:0]
 	h.countTraffic()
@@ -138,6 +143,7 @@ func (h *host) Close() {
 	if h.batch == nil {
 		return
 	}
+	h.flushes += longestHold // Nothing is held any longer.
 	h.Flush()
 	for _, p := range h.peers {
 		h.disconnected(p, 0)

@@ -24,6 +24,9 @@ type peer struct {
 	connected bool
 	blamed    bool
 	closed    bool
+
+	held   []byte // reliable packets, each after its length
+	heldAt uint64 // the flush that the first of them missed
 }
 
 func (h *host) addPeer(slot uint16, addr netip.Addr) *peer {
@@ -32,9 +35,14 @@ func (h *host) addPeer(slot uint16, addr netip.Addr) *peer {
 }
 
 func (p *peer) Send(packet []byte, reliable bool) {
-	if p.closed {
+	if p.closed || reliable && p.hold(packet) {
 		return
 	}
+	p.release()
+	p.queue(packet, reliable)
+}
+
+func (p *peer) queue(packet []byte, reliable bool) {
 	if reliable {
 		p.order(C.ORDER_RELIABLE, len(packet))
 	} else {
@@ -45,6 +53,7 @@ func (p *peer) Send(packet []byte, reliable bool) {
 
 func (p *peer) Close(why protocol.Kick) {
 	if !p.closed {
+		p.release()
 		p.closed = true
 		p.order(C.ORDER_CLOSE, int(why.Code))
 	}
