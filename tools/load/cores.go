@@ -12,11 +12,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// cores says where the game server and the bots may run. The portal and
-// PostgreSQL are left to the scheduler.
+// cores says where each part may run. The rest, which is the portal and
+// PostgreSQL, shares the bots' core if there is no third.
 type cores struct {
-	server, bots unix.CPUSet
-	pinned       bool
+	server, bots, rest unix.CPUSet
+	pinned             bool
 }
 
 func chooseCores(pin bool) (cores, error) {
@@ -25,9 +25,9 @@ func chooseCores(pin bool) (cores, error) {
 		return cores{}, fmt.Errorf("list the cores: %w", err)
 	}
 	if !pin || allowed.Count() < 2 {
-		return cores{server: allowed, bots: allowed}, nil
+		return cores{server: allowed, bots: allowed, rest: allowed}, nil
 	}
-	c := cores{pinned: true}
+	c := cores{pinned: true, rest: allowed}
 	for core := 0; c.bots.Count() == 0; core++ {
 		switch {
 		case !allowed.IsSet(core):
@@ -35,6 +35,9 @@ func chooseCores(pin bool) (cores, error) {
 			c.server.Set(core)
 		default:
 			c.bots.Set(core)
+		}
+		if c.rest.Count() > 1 {
+			c.rest.Clear(core)
 		}
 	}
 	return c, nil

@@ -43,7 +43,8 @@ func (o *options) play(ctx context.Context, cores cores, r *result) (err error) 
 	defer s.stop()
 	defer func() { err = s.explain(err) }()
 	progress("Starting PostgreSQL, the portal and the game server.")
-	if err := s.start(ctx, "WAYSTONE_MAP="+o.Map, "WAYSTONE_MAX_PLAYERS="+strconv.Itoa(max(o.Players, 1000))); err != nil {
+	settings := []string{"WAYSTONE_MAP=" + o.Map, "WAYSTONE_MAX_PLAYERS=" + strconv.Itoa(max(o.Players, 1000))}
+	if err := on(cores.rest, func() error { return s.start(ctx, settings...) }); err != nil {
 		return err
 	}
 	if o.Players == 0 {
