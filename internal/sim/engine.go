@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"waystone/internal/sim/move"
@@ -27,9 +26,6 @@ const (
 	stepsPerSnapshot = 3
 	longestTick      = 3 * time.Second // bounds the work that follows a suspended process
 )
-
-// ErrFull is returned by Join when every place is taken.
-var ErrFull = errors.New("the world is full")
 
 // Config sizes an Engine.
 type Config struct {
@@ -123,60 +119,6 @@ func (e *Engine) Players() []*Player { return e.players }
 // SetOverloaded switches the saving mode: distant players are sent twice a second at most, and a
 // player with nothing changing nearby gets every other snapshot. The simulation is not affected.
 func (e *Engine) SetOverloaded(overloaded bool) { e.overloaded = overloaded }
-
-// Join adds a player. Get body from the rule's Place or Spawn, or from another Player.
-func (e *Engine) Join(profile packet.Profile, body move.Body) (*Player, error) {
-	if len(e.freeSlots) == 0 {
-		return nil, ErrFull
-	}
-	if err := checkProfile(profile); err != nil {
-		return nil, err
-	}
-	p := &Player{
-		profile: &profile, body: body, id: e.newID(), slot: e.freeSlots[len(e.freeSlots)-1], view: e.newView(),
-		inputs: inputQueue{received: e.config.FirstCount, ran: e.config.FirstCount, ring: new([queueSize]move.Input)},
-		// The wait for the first input is a silence too: kept as credit, it would use up the grace.
-		credit: credit{silent: true},
-		// A third of the players is served on each tick.
-		nextSnapshot: e.step + 1 + (e.joins+2*e.step)%stepsPerSnapshot,
-	}
-	e.freeSlots = e.freeSlots[:len(e.freeSlots)-1]
-	e.joins++
-	e.bySlot[p.slot], e.ids[p.slot] = p, p.id
-	e.players = append(e.players, p)
-	e.grid.stale = true
-	e.publish(p)
-	e.roster.joined(p)
-	return p, nil
-}
-
-// newID goes round all the ids before it reuses one, so a late packet never names the wrong player.
-func (e *Engine) newID() uint16 {
-	for e.lastID++; e.lastID == 0 || e.idsInUse.has(e.lastID); {
-		e.lastID++
-	}
-	e.idsInUse.set(e.lastID)
-	return e.lastID
-}
-
-// Leave removes a player, who keeps their last Body. Leaving twice does nothing. It must not be
-// called while ranging over Rosters, Snapshots or Players.
-func (e *Engine) Leave(p *Player) {
-	if !e.holds(p) {
-		return
-	}
-	e.players = slices.DeleteFunc(e.players, func(other *Player) bool { return other == p })
-	for _, observer := range e.players {
-		observer.view.forget(p)
-	}
-	e.bySlot[p.slot] = nil
-	e.freeSlots = append(e.freeSlots, p.slot)
-	e.idsInUse.clear(p.id)
-	e.grid.stale = true
-	e.roster.left(p)
-}
-
-func (e *Engine) holds(p *Player) bool { return e.bySlot[p.slot] == p }
 
 // Input takes the payload of an input call. The only error is packet.ErrMalformed.
 func (e *Engine) Input(p *Player, payload []byte) error {
