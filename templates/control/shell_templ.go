@@ -112,7 +112,7 @@ func Shell(page Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\" enterkeyhint=\"search\" hx-get=\"/admin/search/suggestions\" hx-trigger=\"input delay:120ms\" hx-target=\"#suggestions\" hx-sync=\"this:replace\"> <kbd aria-hidden=\"true\">/</kbd><div id=\"suggestions\" class=\"suggestions\" tabindex=\"-1\"></div></form><span id=\"pulse\" class=\"pulse\" hidden>Live</span><p id=\"connection\" class=\"connection\" role=\"status\"></p></header><main id=\"content\" class=\"desk stack\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "\" autocomplete=\"off\" autocapitalize=\"off\" spellcheck=\"false\" enterkeyhint=\"search\" hx-get=\"/admin/search/suggestions\" hx-trigger=\"input delay:120ms, close from:#sheet\" hx-target=\"#suggestions\" hx-sync=\"this:replace\"> <kbd aria-hidden=\"true\">/</kbd><div id=\"suggestions\" class=\"suggestions\" tabindex=\"-1\"></div></form><span id=\"pulse\" class=\"pulse\" hidden>Live</span><p id=\"connection\" class=\"connection\" role=\"status\"></p></header><main id=\"content\" class=\"desk stack\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

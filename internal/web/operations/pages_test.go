@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"waystone/internal/accounts"
+	"waystone/internal/admin/alerts"
 	"waystone/internal/admin/servers"
 	"waystone/internal/testkit/browser"
 	"waystone/internal/testkit/dbtest"
@@ -110,6 +111,16 @@ func TestTheDashboardFollowsAServerAndKeepsWhatIsTyped(t *testing.T) {
 	if typed, chosen := page.Value("#broadcast-message"), page.Value("#broadcast select"); typed != "half a sentence" || chosen != "second" {
 		t.Errorf("updates left %q for %q", typed, chosen)
 	}
+
+	page.Click("#every-server [value=maintenance]")
+	page.Click("#ask-yes")
+	page.WaitForText("another: no answer yet. main: no answer yet. second: no answer yet.")
+	page.ClickText("Cancel")
+	page.WaitForText("cancelled by")
+
+	check(t, alerts.Raise(t.Context(), portal.DB, "backup", "The backup failed."))
+	page.ClickText("Dismiss")
+	page.WaitForNoText("The backup failed.")
 
 	dbtest.Exec(t, portal.DB, `INSERT INTO server_samples VALUES ('main', now() - interval '3 days', 987, 1)`)
 	page.ClickText("Week")

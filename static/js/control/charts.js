@@ -9,7 +9,7 @@ const HEIGHT = 170;
 const LINES = ["#12998c", "#d9822b", "#7c6fe0", "#d6527c", "#3d8fd6", "#7d9b2e"];
 const dark = matchMedia("(prefers-color-scheme: dark)");
 const moment = new Intl.DateTimeFormat(undefined, { weekday: "short", hour: "2-digit", minute: "2-digit" });
-const clock = new Intl.DateTimeFormat(undefined, { hour: "2-digit", minute: "2-digit" });
+const clock = new Intl.DateTimeFormat(undefined, { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 const weekday = new Intl.DateTimeFormat(undefined, { weekday: "short" });
 
 class Chart {
@@ -77,7 +77,7 @@ class Chart {
     return {
       width: this.figure.clientWidth,
       height: HEIGHT,
-      padding: [8, 14, 0, 0],
+      padding: [8, 16, 0, 0],
       cursor: { y: false, drag: { x: false }, sync: { key: "history" } },
       scales: { y: { range: fromZero } },
       axes: [
