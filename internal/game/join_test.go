@@ -2,6 +2,8 @@ package game_test
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"testing"
 	"time"
 
@@ -9,8 +11,6 @@ import (
 	"waystone/internal/bot/bottest"
 	"waystone/internal/game"
 	"waystone/internal/game/gametest"
-	"waystone/internal/godot"
-	"waystone/internal/maps"
 	"waystone/internal/protocol"
 	"waystone/internal/sim/world"
 	"waystone/internal/testkit/dbtest"
@@ -26,8 +26,8 @@ func TestAPlayerWalksLeavesAndComesBackToTheSameSpot(t *testing.T) {
 	if welcome.Get("character_id") != ada.ID || welcome.Get("name") != "Ada" {
 		t.Errorf("welcome = %v", welcome)
 	}
-	if _, err := maps.Gzipped(t.Context(), r.DB, godot.Field[string](welcome, "map_hash")); err != nil {
-		t.Errorf("the welcome's map: %v", err)
+	if hash := dbtest.Value[string](t, r.DB, `SELECT hash FROM maps`); welcome.Get("map_hash") != hash {
+		t.Errorf("the stored map is %s, and the welcome is %v", hash, welcome)
 	}
 	watcher.WaitToSee("Ada")
 
@@ -125,10 +125,16 @@ func TestStoppingTellsAndSavesEveryone(t *testing.T) {
 	t.Parallel()
 	r := gametest.New(t)
 	server, ada := r.Start(), r.NewPlayer("Ada")
-	b := ada.Join(server.ENet)
+	b, others := ada.Join(server.ENet), dialEveryWay(t, server)
+	for _, other := range others {
+		other.Auth(r.NewPlayer("Bo").Ticket("main"))
+		other.WaitForWelcome()
+	}
 	stood := b.WalkTo(2, 3)
 	server.Stop()
-	wantKick(t, b, protocol.Shutdown, "shutting down")
+	for _, told := range append(slices.Collect(maps.Values(others)), b) {
+		wantKick(t, told, protocol.Shutdown, "shutting down")
+	}
 	if s, err := servers.Find(t.Context(), r.DB, "main"); err != nil || !s.Stopped || ada.Saved() != stood {
 		t.Errorf("after the stop: %+v, %v, saved at %v and not %v", s, err, ada.Saved(), stood)
 	}
