@@ -3,6 +3,7 @@ import { waystones } from "./features/waystones.js";
 import { Game } from "./game.js";
 import { Curtain } from "./hud/curtain.js";
 import { find } from "./hud/dom.js";
+import { offerHelp } from "./hud/help.js";
 import { showNotices } from "./hud/notices.js";
 import { showOverlay } from "./hud/overlay.js";
 import { avoidKeyboard, returnFocusToGame } from "./hud/screen.js";
@@ -29,7 +30,7 @@ async function play() {
   Object.assign(window, { waystone: game }); // For the browser's console, and for tests.
 
   for (const feature of FEATURES) feature(game);
-  game.panel("Help", "H").body.append(find("#help", HTMLElement));
+  offerHelp(game);
   game.session.joined.connect(({ welcome }) => {
     find("#server", HTMLElement).textContent = welcome.server_id;
   });

@@ -5,7 +5,7 @@ import { find, setText } from "./dom.js";
 
 /** @type {Record<number, Words>} */
 const STOPS = {
-  [CODES.kicked]: { title: "You are out of the world", actions: ["join", "leave"] },
+  [CODES.kicked]: { title: "Removed from the game", actions: ["join", "leave"] },
   [CODES.banned]: { title: "You are banned", actions: ["leave"] },
   [CODES.signed_out]: { title: "You are signed out", actions: ["sign-in"] },
   [CODES.logged_in_elsewhere]: { title: "Playing somewhere else", actions: ["join", "leave"] },
@@ -41,9 +41,11 @@ export class Curtain {
 
   /** @param {import("../game.js").Game} game */
   follow({ session, stage }) {
+    let hasEntered = false;
     const update = () => {
       const { status } = session;
-      if (status.state === "playing") document.body.classList.add("entered");
+      hasEntered ||= status.state === "playing";
+      document.body.classList.toggle("entered", hasEntered);
       if (status.state === "playing" && stage.contextLost) {
         this.show({
           title: "Restoring the picture…",
@@ -51,7 +53,7 @@ export class Curtain {
           actions: ["reload"],
         });
       } else {
-        this.show(wordsFor(status), status.state === "loading" ? status.progress : undefined);
+        this.show(wordsFor(status, hasEntered), status.state === "loading" ? status.progress : undefined);
       }
     };
     session.statusChanged.connect(update);
@@ -63,15 +65,19 @@ export class Curtain {
   }
 }
 
-/** @type {(status: import("../net/session.js").Status) => Words | null} */
-function wordsFor(status) {
+/** @type {(status: import("../net/session.js").Status, hasEntered: boolean) => Words | null} */
+function wordsFor(status, hasEntered) {
   switch (status.state) {
     case "joining":
       return { title: "Entering the world…" };
     case "loading":
       return { title: "Loading the map…", text: `${Math.round(100 * status.progress)}%` };
     case "waiting":
-      return { title: "Reconnecting…", text: status.why.message, actions: ["retry", "servers"] };
+      return {
+        title: hasEntered ? "Reconnecting…" : "Waiting to join…",
+        text: status.why.message,
+        actions: ["retry", "servers"],
+      };
     case "stopped":
       return { ...(STOPS[status.why.code] ?? STOPS[CODES.kicked]), text: status.why.message };
     default:

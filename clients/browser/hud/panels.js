@@ -20,6 +20,8 @@ export class Panel {
     close.ariaLabel = `Close ${title}`;
     this.sheet = element("section", "sheet glass", element("header", "", element("h2", "", title), close), this.body);
     this.sheet.hidden = true;
+    // The game's own keys are silent while a field in here has the focus.
+    this.sheet.addEventListener("keydown", ({ key }) => key === "Escape" && this.close());
     this.button = button(title, () => this.toggle(), "tool glass");
     this.button.dataset.key = key;
     this.button.ariaExpanded = "false";

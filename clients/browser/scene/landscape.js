@@ -4,6 +4,7 @@ import { scatterScenery } from "./scenery.js";
 import { discard } from "./shapes.js";
 import { buildSolids } from "./solids.js";
 import { TerrainChunks } from "./terrain.js";
+import { masonry, soil } from "./textures.js";
 
 /** How far the player goes, in metres, before the surroundings are laid out again. */
 const STRIDE = 6;
@@ -20,6 +21,7 @@ export class Landscape extends Group {
    */
   constructor(land, quality) {
     super();
+    soil.anisotropy = masonry.anisotropy = quality.rich ? 8 : 1;
     this.#layers = [new TerrainChunks(land, quality.sight), ...scatterScenery(land, quality)];
     this.add(...this.#layers, buildSolids(land.world.solids), buildPaving(land));
   }

@@ -1,6 +1,6 @@
 /**
  * @typedef {object} Quality
- * @property {boolean} rich whether to draw grass and smooth edges
+ * @property {boolean} rich whether to draw grass, smooth edges and sharpen slanting textures
  * @property {number} shadowSize of the shadow map, or 0 for none
  * @property {number} pixelRatio at most
  * @property {number} sight in metres
@@ -10,7 +10,7 @@
 const QUALITIES = {
   high: { rich: true, shadowSize: 2048, pixelRatio: 2, sight: 260 },
   medium: { rich: true, shadowSize: 1024, pixelRatio: 1.5, sight: 190 },
-  low: { rich: false, shadowSize: 0, pixelRatio: 1, sight: 110 },
+  low: { rich: false, shadowSize: 0, pixelRatio: 0.5, sight: 110 },
 };
 
 /** Suits the device, unless the address says ?quality=. Null means that there is no WebGL 2. */

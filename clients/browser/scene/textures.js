@@ -13,7 +13,6 @@ function painted(size, paint) {
     wrapS: RepeatWrapping,
     wrapT: RepeatWrapping,
     colorSpace: SRGBColorSpace,
-    anisotropy: 4,
   });
 }
 

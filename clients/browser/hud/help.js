@@ -1,0 +1,11 @@
+import { find } from "./dom.js";
+
+/**
+ * Adds the panel that lists the controls, and a first hint in the chat.
+ * @param {import("../game.js").Game} game
+ */
+export function offerHelp(game) {
+  game.panel("Help", "H").body.append(find("#help", HTMLElement));
+  const hasTouch = matchMedia("(pointer: coarse)").matches;
+  game.chat.note(`Walk with ${hasTouch ? "the stick, or tap" : "W A S D, or click"} the ground. Drag to look around.`);
+}
