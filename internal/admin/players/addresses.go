@@ -16,7 +16,7 @@ const (
 	shownSessions = 10
 	// Other accounts are looked for at this many addresses, drawn from this many of the latest sessions.
 	comparedAddresses = 20
-	comparedSessions  = 200
+	comparedSessions  = 100
 	// MaxNeighbors is the most other accounts that a profile lists.
 	MaxNeighbors = 30
 )
