@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/netip"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -118,11 +119,11 @@ func (t table) load(ctx context.Context, tx pgx.Tx, progress io.Writer) error {
 	if err != nil {
 		return err
 	}
-	empty := "TRUNCATE " + t.name + " RESTART IDENTITY CASCADE"
+	empty := []string{"TRUNCATE " + t.name + " RESTART IDENTITY CASCADE"}
 	for _, index := range indexes {
-		empty += "; DROP INDEX " + index.Name
+		empty = append(empty, "DROP INDEX "+index.Name)
 	}
-	if _, err := tx.Exec(ctx, empty); err != nil {
+	if _, err := tx.Exec(ctx, strings.Join(empty, "; ")); err != nil {
 		return err
 	}
 
