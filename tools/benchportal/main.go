@@ -27,7 +27,7 @@ import (
 type options struct {
 	Accounts  int            `default:"1000000" help:"How many accounts to seed."`
 	ChatLines int            `default:"5000000" help:"How many chat lines to seed."`
-	Dir       string         `placeholder:"DIR" help:"Where the seeded database is kept: about 4 GB at full size. Delete it to seed again. Unset: a temporary directory named for the sizes."`
+	Dir       string         `placeholder:"DIR" help:"Where the seeded database is kept: about 3 GB at full size. Delete it to seed again. Unset: a temporary directory named for the sizes."`
 	Samples   int            `default:"100" help:"Requests for each page."`
 	Only      *regexp.Regexp `placeholder:"PATTERN" help:"Measure only what has a name that matches."`
 }
