@@ -3,6 +3,7 @@ package players
 import (
 	"context"
 	"fmt"
+	"math"
 	"net/netip"
 	"slices"
 	"time"
@@ -53,10 +54,11 @@ func whereabouts(ctx context.Context, db database.Querier, viewer accounts.Role,
 		PlaySession
 		Origin netip.Addr
 	}
-	// BETWEEN keeps the planner on the account's index, and off a walk through everyone's visits by id.
+	// With a plain equality the planner expects few rows, and sorts every visit of a regular to find the latest.
 	visits, err := database.All[visit](ctx, db, `
 		SELECT character_id, server_id, '' AS address, address AS origin, joined_at, left_at FROM play_sessions
-		WHERE account_id BETWEEN $1 AND $1 ORDER BY account_id DESC, id DESC LIMIT $2`, accountID, comparedSessions)
+		WHERE account_id >= $1 AND (account_id, id) <= ($1, $3) ORDER BY account_id DESC, id DESC LIMIT $2`,
+		accountID, comparedSessions, int64(math.MaxInt64))
 	if err != nil {
 		return nil, nil, err
 	}

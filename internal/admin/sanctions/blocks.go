@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/netip"
 	"time"
 
@@ -61,9 +62,9 @@ func LastAddress(ctx context.Context, db database.Querier, accountID int64) (Add
 	return database.One[Address](ctx, db, ErrNoAddress, `
 		SELECT network, `+sharers+` AS shared_with FROM (
 			SELECT $1::bigint AS account_id, address_network(coalesce(
-				(SELECT address FROM play_sessions WHERE account_id BETWEEN $1 AND $1 ORDER BY account_id DESC, id DESC LIMIT 1),
+				(SELECT address FROM play_sessions WHERE account_id >= $1 AND (account_id, id) <= ($1, $2) ORDER BY account_id DESC, id DESC LIMIT 1),
 				(SELECT address FROM sessions WHERE account_id = $1 ORDER BY last_seen_at DESC LIMIT 1))) AS network) AS b
-		WHERE network IS NOT NULL`, accountID)
+		WHERE network IS NOT NULL`, accountID, int64(math.MaxInt64))
 }
 
 // BlockAddress blocks the last address of the player under a ban. The block ends with the ban, if that is sooner.
