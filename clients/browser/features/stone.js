@@ -52,6 +52,7 @@ export class Stone extends Group {
     super();
     const pillar = Object.assign(new Mesh(PILLAR, rock), { castShadow: true, receiveShadow: true });
     this.#halo.position.y = this.#beam.position.y = 3.15;
+    this.#beam.material.opacity = 0.55;
     this.#circle.scale.set(1.35, 1, 1.35);
     this.add(pillar, this.#lights, this.#halo, this.#circle, this.#beam);
     this.light(attuned);

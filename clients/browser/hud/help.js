@@ -7,5 +7,5 @@ import { find } from "./dom.js";
 export function offerHelp(game) {
   game.panel("Help", "H").body.append(find("#help", HTMLElement));
   const hasTouch = matchMedia("(pointer: coarse)").matches;
-  game.chat.note(`Walk with ${hasTouch ? "the stick, or tap" : "W A S D, or click"} the ground. Drag to look around.`);
+  game.chat.note(`${hasTouch ? "Tap" : "W A S D or click"} to walk. Drag to look.`);
 }

@@ -7,6 +7,8 @@ import { approach, approachAngle } from "./ease.js";
 const EYE_HEIGHT = 1.55;
 const [NEAREST, FARTHEST] = [2.5, 22];
 const [LOWEST, HIGHEST] = [-0.35, 1.35];
+/** Looking a little over the player trades ground for sky. */
+const UPWARD_TILT = 0.07;
 /** Wider than the camera's near plane, so that no corner of the picture enters a wall. */
 const CLEARANCE = 0.25;
 
@@ -15,7 +17,7 @@ export class Orbit {
   /** The way it looks, in radians; 0 is -Z. */
   yaw = 0;
   /** How far it looks down. */
-  pitch = 0.21;
+  pitch = 0.23;
   distance = 8.5;
   /** What it looks at. */
   focus = new Vector3();
@@ -67,9 +69,10 @@ export class Orbit {
 
     const { camera } = this.#stage;
     const position = back.multiplyScalar(this.#reach).add(focus);
-    if (position.equals(camera.position) && camera.rotation.x === -pitch && camera.rotation.y === this.yaw) return;
+    const tilt = UPWARD_TILT - pitch;
+    if (position.equals(camera.position) && camera.rotation.x === tilt && camera.rotation.y === this.yaw) return;
     camera.position.copy(position);
-    camera.rotation.set(-pitch, this.yaw, 0, "YXZ");
+    camera.rotation.set(tilt, this.yaw, 0, "YXZ");
     this.#stage.lightUp(focus);
     this.#stage.invalidate("camera");
   }

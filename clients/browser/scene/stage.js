@@ -24,7 +24,7 @@ export class Stage {
   drawn = new Signal();
 
   #renderer;
-  #sun = new DirectionalLight("#ffe9c4", 2.7);
+  #sun = new DirectionalLight("#ffe7bd", 3.4);
   /** @type {Set<Cause>} */
   #causes = new Set();
   /** @type {Set<Effect>} */
@@ -122,7 +122,7 @@ export class Stage {
     Object.assign(shadow, { bias: -0.0004, normalBias: 0.05, radius: 2 });
     const reach = SHADOW_REACH;
     Object.assign(shadow.camera, { left: -reach, right: reach, top: reach, bottom: -reach, far: 4 * reach });
-    this.scene.add(this.#sun, this.#sun.target, new HemisphereLight("#bcd8ff", "#8f8a62", 1.45), createSky());
+    this.scene.add(this.#sun, this.#sun.target, new HemisphereLight("#bcd8ff", "#9a9468", 1.65), createSky());
   }
 
   #fit() {

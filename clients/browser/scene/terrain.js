@@ -15,7 +15,7 @@ const TEXTURE_METRES = 7;
 const [MEADOW, DRY, LUSH] = ["#79a548", "#a9b654", "#4c8a45"].map((color) => new Color(color));
 const [EARTH, ROCK, PALE_ROCK] = ["#b99c6c", "#8b857f", "#bdb2a0"].map((color) => new Color(color));
 
-const material = new MeshLambertMaterial({ vertexColors: true, map: soil, flatShading: true });
+const material = new MeshLambertMaterial({ vertexColors: true, map: soil });
 
 /** @type {(x: number, z: number) => Color} */
 export function grassColor(x, z) {
