@@ -81,6 +81,9 @@ func TestBrowserGraphicsTrouble(t *testing.T) {
 	portal := s.StartPortal()
 	page := playInBrowser(t, portal.URL, "Ada")
 	page.waitForStillness()
+	// A chunk's third vertex is one quad from its corner, and the built-in map has a sample every metre.
+	page.WaitUntil(`((quads) => Math.min(...quads) === 1 && Math.max(...quads) >= 4)(
+		waystone.landscape.children[0].children.map((chunk) => chunk.geometry.attributes.position.getX(2)))`)
 	// Read straight after a draw, before the browser discards the buffer.
 	const picture = `new Promise((resolve) => waystone.stage.drawn.connect(() => {
 		resolve?.(view.toDataURL());

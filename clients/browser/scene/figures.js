@@ -104,7 +104,13 @@ export class Figures extends Group {
       mesh.setColorAt(0, new Color());
       return Object.assign(mesh, { castShadow: true, receiveShadow: true });
     });
-    const shade = new MeshBasicMaterial({ map: glow, color: "#000000", transparent: true, depthWrite: false });
+    const shade = new MeshBasicMaterial({
+      map: glow,
+      color: "#000000",
+      opacity: 0.6,
+      transparent: true,
+      depthWrite: false,
+    });
     this.#shadows = new InstancedMesh(new PlaneGeometry(1.4, 1.4).rotateX(-Math.PI / 2), shade, MAX_FIGURES);
     for (const mesh of [...this.#parts, this.#shadows])
       this.add(Object.assign(mesh, { count: 0, frustumCulled: false }));
