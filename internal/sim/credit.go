@@ -1,9 +1,6 @@
 package sim
 
-import (
-	"waystone/internal/sim/move"
-	"waystone/internal/sim/packet"
-)
+import "waystone/internal/sim/move"
 
 // All in steps.
 const (
@@ -11,42 +8,7 @@ const (
 	longestGrace = 90 // the same, just after a stall of its own
 	creditWindow = 30 // credit that lies unused this long is dropped
 	keptCredit   = 2  // one packet's worth
-	maxBacklog   = 30
-	queueSize    = 256
 )
-
-// inputQueue holds the inputs after ran, up to received.
-type inputQueue struct {
-	received, ran uint32
-	skipped       int
-	ring          *[queueSize]move.Input
-}
-
-func (q *inputQueue) length() int { return int(q.received - q.ran) }
-
-func (q *inputQueue) skipTo(sequence uint32) {
-	q.skipped += int(sequence - q.ran)
-	q.ran = sequence
-}
-
-// add takes the part of a packet that is new.
-func (q *inputQueue) add(first uint32, inputs []move.Input) {
-	known := int(int32(q.received + 1 - first))
-	if known >= len(inputs) {
-		return
-	}
-	if known < 0 { // The client no longer holds the gap, so waiting for it is useless.
-		q.received, known = first-1, 0
-		q.skipTo(q.received)
-	}
-	for _, in := range inputs[known:] {
-		q.received++
-		q.ring[q.received%queueSize] = in
-	}
-	if q.length() > packet.MaxInputs+maxBacklog {
-		q.skipTo(q.received - (packet.MaxInputs + maxBacklog))
-	}
-}
 
 // credit is the time that a player is owed. A step of it pays for running one input, so late inputs
 // run at once and a fast clock gains nothing.
@@ -62,20 +24,19 @@ type credit struct {
 func (e *Engine) spend(p *Player, steps int) {
 	c, q := &p.credit, &p.inputs
 	// The new steps are added afterwards: on a late tick they pay for inputs that came in time.
-	if c.silent && q.length() > 0 && p.body.OnGround {
+	if c.silent && len(q.waiting) > 0 && p.body.OnGround {
 		p.dropCredit(c.steps - keptCredit)
 		c.silent = false
 	}
 	c.steps += steps
 
 	moved := false
-	for ; c.steps > 0 && q.length() > 0; c.steps-- {
-		q.ran++
-		e.run(p, q.ring[q.ran%queueSize])
+	for ; c.steps > 0 && len(q.waiting) > 0; c.steps-- {
+		e.run(p, q.next())
 		c.flowed, moved = true, true
 	}
-	if q.length() > maxBacklog {
-		q.skipTo(q.received)
+	if len(q.waiting) > maxBacklog {
+		q.skip(len(q.waiting))
 	}
 	for ; c.steps > e.grace/2; c.steps-- { // Nobody hovers by going silent.
 		e.run(p, move.Input{Yaw: p.body.Yaw})

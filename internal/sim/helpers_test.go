@@ -42,7 +42,7 @@ func joinAt(t testing.TB, e *Engine, x, z int) *Player {
 // send gives the engine n more inputs from p.
 func send(t testing.TB, e *Engine, p *Player, in move.Input, n int) {
 	t.Helper()
-	payload := packet.Input{First: p.inputs.received + 1, Inputs: slices.Repeat([]move.Input{in}, n)}
+	payload := packet.Input{First: p.inputs.received() + 1, Inputs: slices.Repeat([]move.Input{in}, n)}
 	must(t, e.Input(p, payload.Append(nil)))
 }
 

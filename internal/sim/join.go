@@ -21,7 +21,7 @@ func (e *Engine) Join(profile packet.Profile, body move.Body) (*Player, error) {
 	}
 	p := &Player{
 		profile: &profile, body: body, id: e.newID(), slot: e.freeSlots[len(e.freeSlots)-1], view: e.newView(),
-		inputs: inputQueue{received: e.config.FirstCount, ran: e.config.FirstCount, ring: new([queueSize]move.Input)},
+		inputs: inputQueue{ran: e.config.FirstCount, long: new([maxQueued]move.Input)},
 		// The wait for the first input is a silence too: kept as credit, it would use up the grace.
 		credit: credit{silent: true},
 		// A third of the players is served on each tick.

@@ -111,7 +111,7 @@ func (e *Engine) choose(v *view, near mask, room int) mask {
 
 func (e *Engine) appendHeader(out []byte, p *Player) []byte {
 	header := packet.Header{
-		Sequence: p.view.sequence, Step: uint32(e.step), Received: p.inputs.received, Ran: p.inputs.ran,
+		Sequence: p.view.sequence, Step: uint32(e.step), Received: p.inputs.received(), Ran: p.inputs.ran,
 		Body: p.body, Teleports: p.teleports,
 	}
 	return header.Append(out)
