@@ -61,7 +61,7 @@ func (e *Engine) snapshot(p *Player) []byte {
 	v.sequence++
 	out := v.appendRemovals(e.appendHeader(e.out[:0], p))
 	sent := e.choose(v, near, (v.budget-len(out))/packet.RecordBytes)
-	v.carried[v.sequence%remembered] = sent
+	v.carried = push(v.carried, v.spareCarried, sent)
 	v.due, v.known = v.due.without(sent), v.known.or(sent)
 	return e.appendRecords(e.appendRecords(out, v.seats[:64], sent.low), v.seats[64:], sent.high)
 }

@@ -26,7 +26,6 @@ type view struct {
 	skipped   bool // whether overload held back the last snapshot
 
 	sequence  uint16 // of the last snapshot
-	settled   uint16 // the last that is known to have arrived or been given up on
 	acks      packet.Acks
 	roundTrip int // in eighths of a snapshot's interval
 
@@ -40,9 +39,24 @@ type view struct {
 	passedOver mask // near players that the last snapshot had no room for
 	served     mask // distant players that have been sent on this lap
 	follows    bitset
-	removals   []removal
 	seats      [MaxFollowed]uint16 // the slot of each seat's player
-	carried    *[remembered]mask   // by snapshot
+
+	removals []removal
+	carried  []mask // by each snapshot that has not been settled, oldest first
+	// Both start in these arrays, which share the view's cache lines, and move out if they outgrow them.
+	fewRemovals [16]removal
+	fewCarried  [8]mask
+	// This room is set aside on joining, so that a bad link allocates nothing in the tick.
+	spareRemovals []removal
+	spareCarried  []mask
+}
+
+// push appends to list, which moves into spare when it is full.
+func push[T any](list, spare []T, item T) []T {
+	if len(list) == cap(list) {
+		list = append(spare, list...)
+	}
+	return append(list, item)
 }
 
 // removal is an entity that the observer must be told to forget.
@@ -52,12 +66,15 @@ type removal struct {
 }
 
 func (e *Engine) newView() *view {
-	return &view{
-		budget: e.config.SnapshotBytes, sequence: uint16(e.config.FirstCount), settled: uint16(e.config.FirstCount),
+	v := &view{
+		budget: e.config.SnapshotBytes, sequence: uint16(e.config.FirstCount),
 		turn: e.joins / stepsPerSnapshot, lookAgain: true,
 		roundTrip: 8 * firstRoundTrip, searchedTo: e.viewRange,
-		follows: newBitset(e.config.MaxPlayers), removals: make([]removal, 0, maxRemovals), carried: new([remembered]mask),
+		follows:       newBitset(e.config.MaxPlayers),
+		spareRemovals: make([]removal, 0, maxRemovals), spareCarried: make([]mask, 0, remembered),
 	}
+	v.removals, v.carried = v.fewRemovals[:0], v.fewCarried[:0]
+	return v
 }
 
 func (v *view) acknowledge(acks packet.Acks) {
@@ -74,16 +91,15 @@ func (v *view) patience() uint16 { return uint16(v.roundTrip/8 + 3) }
 
 // settle makes due again what lost snapshots carried, unless later ones carry it too.
 func (v *view) settle() {
-	for v.sequence-v.settled >= v.patience() {
-		if v.settled++; v.acks.Has(v.settled) {
-			continue
+	for len(v.carried) >= int(v.patience()) {
+		if !v.acks.Has(v.sequence + 1 - uint16(len(v.carried))) {
+			lost := v.carried[0]
+			for _, later := range v.carried[1:] {
+				lost = lost.without(later)
+			}
+			v.due = v.due.or(lost.and(v.taken))
 		}
-		lost := v.carried[v.settled%remembered]
-		for later := v.settled; later != v.sequence; {
-			later++
-			lost = lost.without(v.carried[later%remembered])
-		}
-		v.due = v.due.or(lost.and(v.taken))
+		v.carried = v.carried[:copy(v.carried, v.carried[1:])]
 	}
 }
 
@@ -107,7 +123,7 @@ func (v *view) follow(slot, id uint16) {
 func (v *view) unfollow(seat int, id uint16) {
 	bit := seatMask(seat)
 	if !v.known.and(bit).empty() {
-		v.removals = append(v.removals, removal{id: id})
+		v.removals = push(v.removals, v.spareRemovals, removal{id: id})
 	}
 	v.follows.clear(v.seats[seat])
 	v.taken, v.due, v.known = v.taken.without(bit), v.due.without(bit), v.known.without(bit)
