@@ -20,7 +20,7 @@ const (
 	maxMarksInRow = 3 // Enough for any language, too few to spill over other text.
 )
 
-const separators = " -_'."
+const separators = " -_'.・"
 
 // The ways a well-formed name is refused.
 var (
@@ -43,7 +43,7 @@ func parseName(typed string) (string, error) {
 		if marks++; !unicode.IsMark(r) {
 			marks = 0
 		}
-		if marks > maxMarksInRow || !unicode.In(r, unicode.L, unicode.Mn, unicode.Mc, unicode.Nd) && !strings.ContainsRune(separators+"・", r) {
+		if marks > maxMarksInRow || !unicode.In(r, unicode.L, unicode.Mn, unicode.Mc, unicode.Nd) && !strings.ContainsRune(separators, r) {
 			return "", problem.InField("name", "Use only letters, digits, spaces and - _ ' . in a name.")
 		}
 	}
@@ -65,20 +65,29 @@ func dropInvisible(r rune) rune {
 // do: Cyrillic В passes for B only as a capital, г for r only as a small letter, and I for l only
 // in mixed case. The result is sorted, so that racing inserts cannot deadlock.
 func looks(name string) []string {
-	name = strings.Map(func(r rune) rune {
+	bare := strings.Map(func(r rune) rune {
 		if strings.ContainsRune(separators, r) {
 			return -1
 		}
 		return r
 	}, name)
 	fold := cases.Fold().String
-	forms := []string{name, strings.ToUpper(name), fold(name)}
+	// Punctuation counts for nothing, but some letters pass for it, as ʼ does in OʼBrien.
+	forms := []string{bare, strings.ToUpper(bare), fold(bare), name, strings.ToUpper(name), fold(name)}
 	for i, form := range forms {
 		// Folding can bring up letters with twins of their own: M becomes m, which passes for rn.
-		forms[i] = fold(confusables.Skeleton(fold(confusables.Skeleton(form))))
+		forms[i] = dropHiddenMarks(fold(confusables.Skeleton(fold(confusables.Skeleton(form)))))
 	}
 	slices.Sort(forms)
 	return slices.Compact(forms)
+}
+
+var ownDots = strings.NewReplacer("i\u0307", "i", "j\u0307", "j", "ȷ\u0307", "j")
+
+// dropHiddenMarks removes the marks that are drawn over their like: a repeated accent, or a dot on an i.
+func dropHiddenMarks(decomposed string) string {
+	repeated := func(a, b rune) bool { return a == b && unicode.Is(unicode.Mn, a) }
+	return ownDots.Replace(string(slices.CompactFunc([]rune(decomposed), repeated)))
 }
 
 func lookAlike(a, b string) bool {
