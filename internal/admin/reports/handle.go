@@ -54,12 +54,12 @@ func (s step) take(ctx context.Context, db database.Querier, actor audit.Actor, 
 	type state struct {
 		AccountID, HandlerID int64
 		Name, Handler        string
-		Resolved             bool
+		Resolved, AboutStaff bool
 	}
 	return pgx.BeginFunc(ctx, db, func(tx pgx.Tx) error {
 		report, err := database.One[state](ctx, tx, ErrNotFound, `
 			SELECT c.account_id, c.name, coalesce(handler_id, 0) AS handler_id, coalesce(account_name(handler_id), '') AS handler,
-				resolved_at IS NOT NULL AS resolved
+				resolved_at IS NOT NULL AS resolved, (SELECT role FROM accounts WHERE id = c.account_id) <> 'player' AS about_staff
 			FROM reports r JOIN characters c ON c.id = r.character_id WHERE r.id = @id AND `+visible+` FOR NO KEY UPDATE OF r`,
 			pgx.NamedArgs{"id": id, "admin": actor.Role == accounts.Admin})
 		switch {
@@ -75,6 +75,9 @@ func (s step) take(ctx context.Context, db database.Querier, actor audit.Actor, 
 			WHERE id = $1`, id, s.handlerID, s.resolve, s.resolution)
 		if err != nil {
 			return fmt.Errorf("update report %d: %w", id, err)
+		}
+		if report.AboutStaff { // Moderators read the log.
+			return audit.Record(ctx, tx, actor, audit.Event{Action: s.action, Target: fmt.Sprintf("Report #%d", id)})
 		}
 		detail := strings.TrimSpace(fmt.Sprintf("Report #%d. %s", id, s.resolution))
 		return audit.Record(ctx, tx, actor, audit.Event{Action: s.action, AccountID: report.AccountID, Target: report.Name, Detail: detail})

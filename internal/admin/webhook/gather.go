@@ -103,18 +103,24 @@ func (w *Webhook) gatherAlerts(ctx context.Context) error {
 
 func (w *Webhook) gatherReports(ctx context.Context) error {
 	const newest = 1000 // Spares reading the whole table each second.
-	type report struct{ Key, Name, Reason string }
+	type report struct {
+		Key, Name, Reason string
+		AboutStaff        bool
+	}
 	reports, err := database.All[report](ctx, w.pool, `
-		SELECT 'report ' || r.id AS key, c.name, r.reason
+		SELECT 'report ' || r.id AS key, c.name, r.reason, (SELECT role FROM accounts WHERE id = c.account_id) <> 'player' AS about_staff
 		FROM (SELECT * FROM reports ORDER BY id DESC LIMIT $2) r JOIN characters c ON c.id = r.character_id
 		WHERE r.created_at > now() - $1::interval AND NOT EXISTS (SELECT FROM webhook_messages WHERE key = 'report ' || r.id)
 		ORDER BY r.id`, lookBack, newest)
 	if err != nil {
 		return fmt.Errorf("look for reports: %w", err)
 	}
-	all := make([]news, len(reports))
+	all, page := make([]news, len(reports)), w.publicURL.JoinPath("/admin/reports")
 	for i, r := range reports {
-		all[i] = news{r.Key, fmt.Sprintf("🚩 %s was reported: %s %s", quoted(r.Name), quoted(r.Reason), w.publicURL.JoinPath("/admin/reports"))}
+		all[i] = news{r.Key, fmt.Sprintf("🚩 %s was reported: %s %s", quoted(r.Name), quoted(r.Reason), page)}
+		if r.AboutStaff { // Moderators are likely to read the channel.
+			all[i].text = fmt.Sprintf("🚩 A report for admins has arrived: %s", page)
+		}
 	}
 	return queue(ctx, w.pool, all...)
 }

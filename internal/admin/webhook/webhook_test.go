@@ -115,6 +115,14 @@ func TestAlertsAndReportsAreAnnouncedOnceAsPlainText(t *testing.T) {
 		strings.Split(strings.Repeat("é", 12), "")...)
 }
 
+func TestAReportAboutStaffIsAnnouncedWithoutItsContent(t *testing.T) {
+	newRig(t).expect(`
+		INSERT INTO accounts (email, password_hash, role) VALUES ('a@example.com', '', 'moderator');
+		INSERT INTO characters (account_id, name) VALUES (1, 'Dagny');
+		INSERT INTO reports (character_id, reason) VALUES (1, 'Unfair')`,
+		"🚩 A report for admins has arrived: https://game.example/admin/reports")
+}
+
 func TestFailuresAreRetriedInOrder(t *testing.T) {
 	r := newRig(t)
 	r.refuse = func(w http.ResponseWriter, _ *http.Request) {

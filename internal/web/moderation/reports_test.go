@@ -43,6 +43,11 @@ func TestReportsAboutStaffAreForAdmins(t *testing.T) {
 	w.mod.Get(w.mod.account("")).Expect(200, `"open_reports":0`)
 	w.mod.Call("POST", api+"/reports/1/resolve", nil).Expect(404)
 	w.expectColumn(w.admin, api+"/reports", "reports", "reason", "[Unfair]")
+
+	w.admin.Call("POST", api+"/reports/1/resolve", object{"resolution": "Told off"}).Expect(204)
+	for field, want := range map[string]string{"target": "[Report #1]", "account_id": "[<nil>]", "detail": "[]"} {
+		w.expectColumn(w.mod, api+"/audit?action=report.resolve", "entries", field, want)
+	}
 }
 
 func TestBadReportsAreRefused(t *testing.T) {
