@@ -51,6 +51,13 @@ func TestBadRequestsAreRefusedByCause(t *testing.T) {
 	}
 }
 
+func TestAStaffFormTakesOnlyAForm(t *testing.T) {
+	t.Parallel()
+	admin := webtest.New(t).SignUp("admin@example.com", accounts.Admin)
+	admin.NewCharacter("Ann")
+	admin.Send("POST", "/admin/characters/1/kick", "application/json", `{"reason": "\u0000"}`).Expect(400, "takes a form")
+}
+
 // Whatever routes the portal grows, no odd id or empty body may reach PostgreSQL as an error.
 func TestNoRouteFailsOnOddInput(t *testing.T) {
 	t.Parallel()

@@ -3,6 +3,7 @@ package control
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
@@ -69,6 +70,11 @@ func (r *Room) Toast(c echo.Context, path string, tone templates.Tone, message s
 // Bind reads a form into a struct whose fields have form tags.
 func Bind[T any](c echo.Context) (T, error) {
 	var form T
+	// The binder would also read JSON and XML, whose text CheckRequest has not seen.
+	kind := c.Request().Header.Get(echo.HeaderContentType)
+	if c.Request().ContentLength != 0 && !strings.HasPrefix(kind, echo.MIMEApplicationForm) && !strings.HasPrefix(kind, echo.MIMEMultipartForm) {
+		return form, problem.New(problem.Malformed, "malformed_request", "This address takes a form. JSON goes to /api/v1.")
+	}
 	if err := new(echo.DefaultBinder).BindBody(c, &form); err != nil {
 		return form, problem.New(problem.Malformed, "malformed_request", "A field that takes a number holds something else.")
 	}
