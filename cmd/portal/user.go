@@ -13,6 +13,7 @@ import (
 
 	"waystone/internal/accounts"
 	"waystone/internal/admin/audit"
+	"waystone/internal/admin/staff"
 	"waystone/internal/cli"
 	"waystone/internal/problem"
 )
@@ -118,9 +119,16 @@ type setRole struct {
 }
 
 func (c *setRole) Run(ctx context.Context, log *slog.Logger, streams cli.Streams, user *userCommand) error {
-	event := audit.Event{Action: "account.set_role", Detail: string(c.Role)}
-	return user.change(ctx, log, streams.Out, c.Email, event, func(tx pgx.Tx, account accounts.Account) (string, error) {
-		return fmt.Sprintf("The role of %s is now %s.", account.Email, c.Role), accounts.SetRole(ctx, tx, account.ID, c.Role)
+	return user.withDatabase(ctx, log, func(db *pgxpool.Pool) error {
+		account, err := accounts.FindByEmail(ctx, db, c.Email)
+		if err != nil {
+			return err
+		}
+		if _, err := staff.SetRole(ctx, db, audit.CommandLine, account.ID, c.Role); err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(streams.Out, "The role of %s is now %s.\n", account.Email, c.Role)
+		return err
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"waystone/internal/accounts"
 	"waystone/internal/cli"
 	"waystone/internal/testkit/dbtest"
 	"waystone/internal/web/webtest"
@@ -51,4 +52,13 @@ func TestALockedOutOperator(t *testing.T) {
 	if recorded := dbtest.Value[int](t, portal.DB, `SELECT count(*) FROM audit_log`); recorded != 4 {
 		t.Errorf("the audit log has %d rows, want one for each of 4 changes", recorded)
 	}
+
+	const bob = " --email bob@example.com"
+	portal.SignUp("bob@example.com", accounts.Player)
+	link = user("", "reset-password --public-url "+portal.URL+bob, 0, "/reset-password?token=")
+	dbtest.Exec(t, portal.DB, `INSERT INTO sanctions (account_id, kind, reason) SELECT max(id), 'ban', 'Spam' FROM accounts`)
+	user("", "set-role --role admin"+bob, 1, "Lift the ban")
+	dbtest.Exec(t, portal.DB, `UPDATE sanctions SET lifted_at = now()`)
+	user("", "set-role --role admin"+bob, 0, "is now admin")
+	portal.Visitor().Get(strings.TrimPrefix(link, portal.URL)).Expect(404) // A player's link must not open an admin's account.
 }
