@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"waystone/internal/database"
 	"waystone/internal/problem"
 )
@@ -53,4 +55,11 @@ func List(ctx context.Context, db database.Querier, role Role, after int64, limi
 		return nil, fmt.Errorf("list accounts: %w", err)
 	}
 	return found, nil
+}
+
+// lockAccount comes first in a change that takes other locks too. Staff actions also start with the
+// account, so that none of them can deadlock.
+func lockAccount(ctx context.Context, tx pgx.Tx, id int64) error {
+	_, err := tx.Exec(ctx, `SELECT FROM accounts WHERE id = $1 FOR NO KEY UPDATE`, id)
+	return err
 }

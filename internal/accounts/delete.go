@@ -15,6 +15,9 @@ func (s *Store) Delete(ctx context.Context, session Session, currentPassword str
 	ctx, cancel := context.WithTimeout(ctx, wholeAccountTimeout)
 	defer cancel()
 	return s.change(ctx, "delete an account", func(tx pgx.Tx) error {
+		if err := lockSignedIn(ctx, tx, session); err != nil {
+			return err
+		}
 		if session.Account.Role == Admin {
 			if err := keepAnAdmin(ctx, tx, session.Account.ID); err != nil {
 				return err

@@ -34,6 +34,11 @@ func (l Limits) failuresFrom(client Client) throttle.Counter {
 	return l.counter(l.FailuresPerAddress, "failures from", clientaddr.Network(client.Address))
 }
 
+// emailsTriedFrom counts a taken email too, which slows down anyone who tests a list of them.
+func (l Limits) emailsTriedFrom(client Client) throttle.Counter {
+	return l.counter(l.RegistrationsPerAddress, "registrations from", clientaddr.Network(client.Address))
+}
+
 func (l Limits) mailCounters(kind letterKind, recipient string, client Client) []throttle.Counter {
 	return []throttle.Counter{
 		l.counter(l.MailsPerAddress, "mails from", clientaddr.Network(client.Address)),

@@ -12,6 +12,7 @@ import (
 
 	"waystone/internal/database"
 	"waystone/internal/mail"
+	"waystone/internal/throttle"
 )
 
 const (
@@ -29,11 +30,23 @@ type queuedLetter struct {
 	Attempts  int
 }
 
-// post queues a letter with the change that it tells of, so neither happens without the other.
+// post queues a letter with the change that it tells of, so neither happens without the other. Only
+// the first few of a kind are sent in a row, because the recipient may never have asked for an account.
 func (s *Store) post(ctx context.Context, tx pgx.Tx, kind letterKind, recipient string, accountID int64) error {
 	if !s.options.SendsMail {
 		return nil
 	}
+	err := throttle.Take(ctx, tx, s.options.counter(s.options.MailsPerRecipient, "notices to", recipient, kind))
+	if errors.Is(err, throttle.ErrThrottled) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return enqueue(ctx, tx, kind, recipient, accountID)
+}
+
+func enqueue(ctx context.Context, tx pgx.Tx, kind letterKind, recipient string, accountID int64) error {
 	_, err := tx.Exec(ctx, `INSERT INTO mail_outbox (kind, recipient, account_id) VALUES ($1, $2, nullif($3::bigint, 0))`,
 		kind, recipient, accountID)
 	return err
@@ -69,12 +82,13 @@ func (c Courier) Deliver(ctx context.Context) {
 	}
 }
 
+// deliverNext takes new letters first, so that those to mistyped domains cannot hold up a reset.
 func (c Courier) deliverNext(ctx context.Context) error {
 	db := c.Store.db
 	queued, err := database.One[queuedLetter](ctx, db, errOutboxEmpty, `
 		UPDATE mail_outbox SET attempts = attempts + 1, next_attempt_at = now() + $1::interval
 		WHERE id = (SELECT id FROM mail_outbox WHERE next_attempt_at <= now()
-			ORDER BY next_attempt_at LIMIT 1 FOR UPDATE SKIP LOCKED)
+			ORDER BY attempts, next_attempt_at LIMIT 1 FOR UPDATE SKIP LOCKED)
 		RETURNING id, kind, recipient, coalesce(account_id, 0) AS account_id, attempts`, claimTime)
 	if err != nil {
 		return fmt.Errorf("claim mail: %w", err)

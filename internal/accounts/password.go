@@ -47,7 +47,7 @@ func isCommon(lower string) bool {
 		slices.Contains(frequency.FrequencyLists["passwords"], lower)
 }
 
-// ChangePassword ends the account's other sessions, and with them their play.
+// ChangePassword ends the account's other sessions, and with them their play, and its API keys.
 func (s *Store) ChangePassword(ctx context.Context, session Session, current, password string) error {
 	if err := checkNewPassword(password, session.Account.Email); err != nil {
 		return err
@@ -60,6 +60,9 @@ func (s *Store) ChangePassword(ctx context.Context, session Session, current, pa
 		return err
 	}
 	return s.change(ctx, "change a password", func(tx pgx.Tx) error {
+		if err := lockSignedIn(ctx, tx, session); err != nil {
+			return err
+		}
 		return s.replacePassword(ctx, tx, session.Account, hash, session.ID)
 	})
 }
@@ -94,6 +97,9 @@ func storePassword(ctx context.Context, tx pgx.Tx, accountID int64, hash string,
 	}
 	// A change of email that is still waiting to be mailed may be an intruder's.
 	if _, err := tx.Exec(ctx, `DELETE FROM mail_outbox WHERE account_id = $1 AND kind = $2`, accountID, emailChangeLetter); err != nil {
+		return err
+	}
+	if _, err := tx.Exec(ctx, `DELETE FROM api_keys WHERE account_id = $1`, accountID); err != nil {
 		return err
 	}
 	return endOtherSessions(ctx, tx, accountID, keep)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"waystone/internal/clientaddr"
 	"waystone/internal/database"
 	"waystone/internal/throttle"
 )
@@ -28,9 +27,7 @@ func (s *Store) Register(ctx context.Context, credentials Credentials, applicant
 	if _, err := credentials.check(); err != nil {
 		return Account{}, err
 	}
-	// A taken email counts too, which slows down anyone who tests a list of them.
-	from := s.options.counter(s.options.RegistrationsPerAddress, "registrations from", clientaddr.Network(applicant.Client.Address))
-	if err := throttle.Take(ctx, s.db, from); err != nil {
+	if err := throttle.Take(ctx, s.db, s.options.emailsTriedFrom(applicant.Client)); err != nil {
 		return Account{}, err
 	}
 	return s.Create(ctx, credentials, Player, func(tx pgx.Tx, account Account) error {

@@ -32,7 +32,7 @@ func (s *Store) postOnRequest(ctx context.Context, kind letterKind, recipient st
 	if err := throttle.Take(ctx, s.db, s.options.mailCounters(kind, recipient, client)...); err != nil {
 		return err
 	}
-	return s.change(ctx, "queue mail", func(tx pgx.Tx) error { return s.post(ctx, tx, kind, recipient, accountID) })
+	return s.change(ctx, "queue mail", func(tx pgx.Tx) error { return enqueue(ctx, tx, kind, recipient, accountID) })
 }
 
 // IssueResetLink returns a link for staff to hand to a player.
@@ -64,6 +64,9 @@ func (s *Store) ResetPassword(ctx context.Context, token, password string, clien
 		return err
 	}
 	return s.change(ctx, "reset a password", func(tx pgx.Tx) error {
+		if err := lockAccount(ctx, tx, account.ID); err != nil {
+			return err
+		}
 		granted, err := spendToken(ctx, tx, token, forReset)
 		if err != nil {
 			return err

@@ -136,3 +136,16 @@ func endOtherSessions(ctx context.Context, db database.Querier, accountID, keep 
 	}
 	return nil
 }
+
+// lockSignedIn is lockAccount for a change that a session asked for. Hashing its password took a
+// while, and a reset that has ended the session meanwhile must not be undone.
+func lockSignedIn(ctx context.Context, tx pgx.Tx, session Session) error {
+	if err := lockAccount(ctx, tx, session.Account.ID); err != nil {
+		return err
+	}
+	found, err := tx.Exec(ctx, `SELECT FROM sessions WHERE id = $1`, session.ID)
+	if err == nil && found.RowsAffected() == 0 {
+		return ErrSignedOut
+	}
+	return err
+}

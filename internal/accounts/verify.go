@@ -30,6 +30,9 @@ func (s *Store) ChangeEmail(ctx context.Context, session Session, currentPasswor
 	if err := s.confirmPassword(ctx, session, currentPassword); err != nil {
 		return err
 	}
+	if err := throttle.Take(ctx, s.db, s.options.emailsTriedFrom(client)); err != nil {
+		return err
+	}
 	if err := errors.Join(CheckNotBanned(ctx, s.db, session.Account.ID), checkEmailFree(ctx, s.db, email)); err != nil {
 		return err
 	}
@@ -69,6 +72,9 @@ func (s *Store) VerifyEmail(ctx context.Context, token string) error {
 
 // replaceEmail voids the links sent to the old address, and tells that address.
 func (s *Store) replaceEmail(ctx context.Context, tx pgx.Tx, accountID int64, email string) error {
+	if err := lockAccount(ctx, tx, accountID); err != nil {
+		return err
+	}
 	// Otherwise a banned player could move to a new email, delete the account and register with it.
 	if err := CheckNotBanned(ctx, tx, accountID); err != nil {
 		return err

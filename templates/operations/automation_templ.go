@@ -93,7 +93,7 @@ func AutomationPage(page Automation) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, " <div class=\"columns\"><div class=\"stack\"><section class=\"card stack\" aria-labelledby=\"keys-title\"><div class=\"stack tight\"><h2 id=\"keys-title\">API keys</h2><p class=\"muted\">A key lets a script or a bot do what staff can, and never more than its maker still can. The <a href=\"/api/v1/openapi.json\">OpenAPI document</a> describes every call.</p></div><form id=\"new-key\" class=\"stack tight\" method=\"post\" action=\"/admin/automation/keys\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, " <div class=\"columns\"><div class=\"stack\"><section class=\"card stack\" aria-labelledby=\"keys-title\"><div class=\"stack tight\"><h2 id=\"keys-title\">API keys</h2><p class=\"muted\">A key lets a script or a bot do what staff can, and never more than its maker still can. A new password revokes the keys you made. The <a href=\"/api/v1/openapi.json\">OpenAPI document</a> describes every call.</p></div><form id=\"new-key\" class=\"stack tight\" method=\"post\" action=\"/admin/automation/keys\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

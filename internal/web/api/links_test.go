@@ -127,6 +127,15 @@ func TestAMailOutageLosesNothing(t *testing.T) {
 	}
 }
 
+func TestNewMailPassesMailThatKeepsFailing(t *testing.T) {
+	t.Parallel()
+	portal, inbox := webtest.NewWithMail(t)
+	dbtest.Exec(t, portal.DB, `
+		INSERT INTO mail_outbox (kind, recipient, attempts) SELECT 'unsendable', 'bob@example.com', 1 FROM generate_series(1, 5000)`)
+	register(portal.Visitor(), ann, password).Expect(201)
+	inbox.Take(ann, "Verify")
+}
+
 func TestWithoutMail(t *testing.T) {
 	t.Parallel()
 	portal := webtest.New(t)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"waystone/internal/accounts"
+	"waystone/internal/testkit/dbtest"
 	"waystone/internal/web/webtest"
 )
 
@@ -140,4 +141,29 @@ func TestABorrowedSessionCannotGuessThePassword(t *testing.T) {
 		thief.Call("DELETE", "/api/v1/account", object{"current_password": "a guess"}).Expect(403)
 	}
 	expectThrottled(t, thief.Call("DELETE", "/api/v1/account", object{"current_password": password}))
+}
+
+func TestChangingEmailIsNoFreeWayToTestAList(t *testing.T) {
+	t.Parallel()
+	portal := webtest.New(t, tightLimits)
+	portal.SignUp(ann, accounts.Player)
+	curious := portal.SignUp("bob@example.com", accounts.Player)
+	change := object{"current_password": password, "email": ann}
+	for range 2 {
+		curious.Call("PUT", "/api/v1/account/email", change).Expect(409, "email_taken")
+	}
+	expectThrottled(t, curious.Call("PUT", "/api/v1/account/email", change))
+}
+
+// Anyone can register with someone else's address, and have it told of each change.
+func TestNoticesCannotFloodAnInbox(t *testing.T) {
+	t.Parallel()
+	portal := webtest.New(t, tightLimits, func(s *webtest.Setup) { s.AccountOptions.SendsMail = true })
+	player := portal.SignUp(ann, accounts.Player)
+	for range 3 {
+		player.Call("PUT", "/api/v1/account/password", object{"current_password": password, "password": password}).Expect(204)
+	}
+	if queued := dbtest.Value[int](t, portal.DB, `SELECT count(*) FROM mail_outbox`); queued != 2 {
+		t.Errorf("%d notices are queued, want 2", queued)
+	}
 }

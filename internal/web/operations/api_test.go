@@ -157,3 +157,19 @@ func TestAPIKeys(t *testing.T) {
 	admin.Call(http.MethodDelete, keys+"/1", nil).Expect(204)
 	strong.Get(forModerators).Expect(401, "revoked")
 }
+
+func TestANewPasswordEndsItsOwnersKeys(t *testing.T) {
+	t.Parallel()
+	portal := webtest.New(t)
+	newKey := func(maker webtest.Caller) webtest.Caller {
+		key := portal.Visitor()
+		key.Token = maker.Call(http.MethodPost, "/api/v1/admin/api-keys", object{"name": maker.Email}).Expect(201).JSON()["token"].(string)
+		return key
+	}
+	maker := portal.SignUp("maker@example.com", accounts.Admin)
+	own, colleagues := newKey(maker), newKey(portal.SignUp("admin@example.com", accounts.Admin))
+
+	maker.Call(http.MethodPut, "/api/v1/account/password", object{"current_password": webtest.Password, "password": "quite another one"}).Expect(204)
+	own.Get("/api/v1/admin/servers").Expect(401, "revoked")
+	colleagues.Get("/api/v1/admin/servers").Expect(200)
+}
