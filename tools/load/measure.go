@@ -16,7 +16,13 @@ import (
 	"waystone/internal/bot"
 )
 
-const sampleInterval = time.Second
+const (
+	// readInterval is long because answering takes the server's one core from its
+	// tick. It misses no overload, which lasts at least this long.
+	readInterval = 10 * time.Second
+	// A rush of sign-ins is watched more closely, for the peak of its memory.
+	rushReadInterval = 500 * time.Millisecond
+)
 
 // headerBytes is what IPv4 and the transport add to each packet that the server counts.
 var headerBytes = map[bot.Transport]float64{bot.ENet: 20 + 8, bot.WebSocket: 20 + 32 + 4}
@@ -112,14 +118,12 @@ func (s *session) measure(ctx context.Context, r *result) error {
 
 func (s *session) watch(ctx context.Context, r *result) error {
 	first, err := s.read(ctx, false)
-	last := first
+	last, interval := first, readInterval
+	if s.Scenario == "sign-ins" {
+		interval = rushReadInterval
+	}
 	for end, over := first.at.Add(s.Duration), false; err == nil && !over; {
-		// Reading the metrics is work for the server too, which would show on an empty one.
-		pause := time.Until(end)
-		if s.Players > 0 {
-			pause = min(pause, sampleInterval)
-		}
-		sleep(ctx, pause)
+		sleep(ctx, min(time.Until(end), interval))
 		over = !time.Now().Before(end)
 		// Weighing memory holds up the process weighed, so it is done throughout only where it is the point.
 		last, err = s.read(ctx, s.Scenario == "sign-ins" || over)
