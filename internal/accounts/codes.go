@@ -3,6 +3,7 @@ package accounts
 import (
 	"context"
 	"encoding/base32"
+	"errors"
 	"strings"
 	"time"
 
@@ -24,12 +25,18 @@ var ErrWrongCode = problem.New(problem.Unauthenticated, "invalid_code", "That co
 
 var secretEncoding = base32.StdEncoding.WithPadding(base32.NoPadding)
 
-// codeCounters may count by account, because only someone with the password gets this far.
-func (s *Store) codeCounters(accountID int64, client Client) []throttle.Counter {
-	return []throttle.Counter{
-		s.options.counter(s.options.FailuresPerClient, "codes for", accountID),
-		s.options.failuresFrom(client),
+// tryCode runs try if the limits allow it, and counts it only if it ends in ErrWrongCode. It may
+// count by account, because only someone with the password gets this far.
+func (s *Store) tryCode(ctx context.Context, accountID int64, client Client, try func() error) error {
+	counters := []throttle.Counter{s.options.counter(s.options.FailuresPerClient, "codes for", accountID), s.options.failuresFrom(client)}
+	if err := throttle.Take(ctx, s.db, counters...); err != nil {
+		return err
 	}
+	err := try()
+	if errors.Is(err, ErrWrongCode) {
+		return err
+	}
+	return errors.Join(err, throttle.Refund(context.WithoutCancel(ctx), s.db, counters...))
 }
 
 // spendCode uses up an authenticator code or a recovery code.

@@ -1,6 +1,7 @@
 package accounts
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -108,24 +109,26 @@ func storePassword(ctx context.Context, tx pgx.Tx, accountID int64, hash string,
 // confirmPassword guards what a borrowed session must not do. It counts by session, so a thief
 // cannot use up the owner's attempts.
 func (s *Store) confirmPassword(ctx context.Context, session Session, password string) error {
-	attempt := s.options.counter(s.options.FailuresPerClient, "confirmations by", session.ID)
-	return s.attempt(ctx, []throttle.Counter{attempt}, ErrWrongPassword, func() error {
-		var hash string
-		if err := s.db.QueryRow(ctx, `SELECT password_hash FROM accounts WHERE id = $1`, session.Account.ID).Scan(&hash); err != nil {
-			return fmt.Errorf("read a password hash: %w", err)
-		}
-		return s.hasher.check(ctx, hash, password, ErrWrongPassword)
-	})
+	var hash string
+	if err := s.db.QueryRow(ctx, `SELECT password_hash FROM accounts WHERE id = $1`, session.Account.ID).Scan(&hash); err != nil {
+		return fmt.Errorf("read a password hash: %w", err)
+	}
+	return s.tryPassword(ctx, hash, password, ErrWrongPassword, s.options.counter(s.options.FailuresPerClient, "confirmations by", session.ID))
 }
 
-// attempt runs try if the counters allow it, and counts it only if it ends in failure.
-func (s *Store) attempt(ctx context.Context, counters []throttle.Counter, failure error, try func() error) error {
-	if err := throttle.Take(ctx, s.db, counters...); err != nil {
+// tryPassword counts a guess only once it has proved wrong, so that right ones waiting their turn
+// to be hashed hold nobody up. A burst gains nothing by that: once the counters are full, right and
+// wrong get the same refusal.
+func (s *Store) tryPassword(ctx context.Context, hash, password string, wrong error, counters ...throttle.Counter) error {
+	if err := throttle.Check(ctx, s.db, counters...); err != nil {
 		return err
 	}
-	err := try()
-	if errors.Is(err, failure) {
+	err := s.hasher.check(ctx, hash, password, wrong)
+	if errors.Is(err, wrong) {
+		return cmp.Or(throttle.Take(context.WithoutCancel(ctx), s.db, counters...), wrong)
+	}
+	if err != nil {
 		return err
 	}
-	return errors.Join(err, throttle.Refund(context.WithoutCancel(ctx), s.db, counters...))
+	return throttle.Check(ctx, s.db, counters...)
 }

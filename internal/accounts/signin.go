@@ -50,9 +50,7 @@ func (s *Store) SignIn(ctx context.Context, credentials Credentials, client Clie
 	if err != nil {
 		return Entry{}, err
 	}
-	err = s.attempt(ctx, s.signInCounters(email, who, client), ErrBadCredentials, func() error {
-		return s.hasher.check(ctx, who.PasswordHash, credentials.Password, ErrBadCredentials)
-	})
+	err = s.tryPassword(ctx, who.PasswordHash, credentials.Password, ErrBadCredentials, s.signInCounters(email, who, client)...)
 	if err != nil {
 		return Entry{}, err
 	}
@@ -86,7 +84,7 @@ func (s *Store) AnswerChallenge(ctx context.Context, challenge, code string, cli
 	}
 	granted, err := peekToken(ctx, s.db, challenge, forSecondFactor)
 	if err == nil {
-		err = s.attempt(ctx, s.codeCounters(granted.accountID, client), ErrWrongCode, func() error {
+		err = s.tryCode(ctx, granted.accountID, client, func() error {
 			return s.change(ctx, "answer a challenge", func(tx pgx.Tx) error {
 				if err := spendCode(ctx, tx, granted.accountID, code); err != nil {
 					return err

@@ -59,7 +59,7 @@ func (s *Store) Enrollment(ctx context.Context, account Account, shownSecret, ga
 // ends the other sessions, which a password alone had opened, and returns the recovery codes.
 func (s *Store) FinishEnrollment(ctx context.Context, session Session, code string, client Client) (recovery []string, err error) {
 	account := session.Account
-	err = s.attempt(ctx, s.codeCounters(account.ID, client), ErrWrongCode, func() error {
+	err = s.tryCode(ctx, account.ID, client, func() error {
 		return s.change(ctx, "finish enrollment", func(tx pgx.Tx) error {
 			enabled, err := tx.Exec(ctx, `
 				UPDATE accounts SET totp_enabled_at = now()

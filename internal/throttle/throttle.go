@@ -3,15 +3,18 @@ package throttle
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
+
+	"github.com/jackc/pgx/v5"
 
 	"waystone/internal/database"
 	"waystone/internal/problem"
 	"waystone/internal/secret"
 )
 
-// ErrThrottled matches every refusal by Take.
+// ErrThrottled matches every refusal.
 var ErrThrottled = problem.New(problem.Throttled, "throttled", "Too many attempts.")
 
 // Counter allows Limit attempts in a Window that opens with the first of them.
@@ -21,8 +24,24 @@ type Counter struct {
 	Window time.Duration
 }
 
+// Check refuses if one of the counters is full, and counts nothing.
+func Check(ctx context.Context, db database.Querier, counters ...Counter) error {
+	for _, counter := range counters {
+		var left time.Duration
+		err := db.QueryRow(ctx, `SELECT expires_at - now() FROM throttles WHERE key = $1 AND hits >= $2 AND expires_at > now()`,
+			secret.Hash(counter.Key), counter.Limit).Scan(&left)
+		if err == nil {
+			return refusal(left)
+		}
+		if !errors.Is(err, pgx.ErrNoRows) {
+			return fmt.Errorf("read a count of attempts: %w", err)
+		}
+	}
+	return nil
+}
+
 // Take counts one attempt on every counter, or on none if one of them is full. Call it before the
-// attempt, so that a burst cannot outrun the count.
+// attempt's outcome is told, so that a burst cannot outrun the count.
 func Take(ctx context.Context, db database.Querier, counters ...Counter) error {
 	for taken, counter := range counters {
 		if err := counter.take(ctx, db); err != nil {
@@ -35,7 +54,7 @@ func Take(ctx context.Context, db database.Querier, counters ...Counter) error {
 	return nil
 }
 
-// Refund takes back an attempt that should not count, such as a sign-in that worked.
+// Refund takes back an attempt that should not count, such as a code that was right.
 func Refund(ctx context.Context, db database.Querier, counters ...Counter) error {
 	for _, counter := range counters {
 		// A refused attempt leaves hits one over the limit, and that one was never granted.
@@ -63,10 +82,14 @@ func (c Counter) take(ctx context.Context, db database.Querier) error {
 	if hits <= c.Limit {
 		return nil
 	}
-	refusal := ErrThrottled.Saying("Too many attempts. Try again in a minute.")
+	return refusal(left)
+}
+
+func refusal(left time.Duration) error {
+	refused := ErrThrottled.Saying("Too many attempts. Try again in a minute.")
 	if left > time.Minute {
-		refusal = ErrThrottled.Saying("Too many attempts. Try again in %d minutes.", int(left.Minutes())+1)
+		refused = ErrThrottled.Saying("Too many attempts. Try again in %d minutes.", int(left.Minutes())+1)
 	}
-	refusal.RetryAfter = left
-	return refusal
+	refused.RetryAfter = left
+	return refused
 }
