@@ -64,9 +64,6 @@ func (s *Store) ResetPassword(ctx context.Context, token, password string, clien
 		return err
 	}
 	return s.change(ctx, "reset a password", func(tx pgx.Tx) error {
-		if err := lockAccount(ctx, tx, account.ID); err != nil {
-			return err
-		}
 		granted, err := spendToken(ctx, tx, token, forReset)
 		if err != nil {
 			return err

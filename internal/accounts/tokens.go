@@ -78,7 +78,15 @@ func peekToken(ctx context.Context, db database.Querier, token string, purposes 
 	return scanGrant(db.QueryRow(ctx, `SELECT `+grantColumns+` FROM `+liveToken, secret.Hash(token), purposes))
 }
 
+// spendToken locks the token's account before the token, the order that every other change keeps.
 func spendToken(ctx context.Context, tx pgx.Tx, token string, purposes ...purpose) (grant, error) {
+	granted, err := peekToken(ctx, tx, token, purposes...)
+	if err != nil {
+		return grant{}, err
+	}
+	if err := lockAccount(ctx, tx, granted.accountID); err != nil {
+		return grant{}, err
+	}
 	return scanGrant(tx.QueryRow(ctx, `DELETE FROM `+liveToken+` RETURNING `+grantColumns, secret.Hash(token), purposes))
 }
 
