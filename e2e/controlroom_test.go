@@ -129,7 +129,9 @@ func TestCommandLineAndWebhookWithTwoServersAndTwoPortals(t *testing.T) {
 	dagny := bottest.SignUp(t, portal.URL, "Dagny")
 	dagny.ServerID = "second"
 	client := dagny.Join(bot.ENet)
-	command := func(args ...string) *stack.Process { return s.Command("portal", append([]string{"command"}, args...)...) }
+	command := func(args ...string) *stack.Process {
+		return s.Command("portal", append([]string{"command"}, args...)...)
+	}
 	id := fmt.Sprint(dagny.Character.ID)
 
 	expectRun(t, command("broadcast", "--all", "Hello"), 0, "main: command 1 done: sent to 0 players", "second: command 2 done: sent to 1 player")

@@ -17,7 +17,9 @@ import (
 // Prefix is the path under which the files are served.
 const Prefix = "/static/"
 
-//go:embed css img js third_party
+// three.js itself is left out: the browser client's bundle holds the part of it that is used.
+//
+//go:embed css img js third_party/htmx third_party/uplot third_party/three/LICENSE
 var files embed.FS
 
 // assets maps a file's name to its *asset, made on first use.
