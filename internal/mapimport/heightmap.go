@@ -95,6 +95,8 @@ func (d *description) readPNG(file []byte) ([]string, error) {
 		return nil, fmt.Errorf("it is cut short or damaged: %w", err)
 	case max(header.Width, header.Height) > world.MaxSamples:
 		return nil, fmt.Errorf("it is %d × %d, but the limit is %d each way", header.Width, header.Height, world.MaxSamples)
+	case min(header.Width, header.Height) < 2:
+		return nil, fmt.Errorf("it is %d × %d, but a heightmap needs at least 2 samples each way", header.Width, header.Height)
 	case t.Columns != 0 && (t.Columns != header.Width || t.Rows != header.Height):
 		return nil, fmt.Errorf("it is %d × %d, but line %d gives the size as %d × %d", header.Width, header.Height, d.setOn["size"], t.Columns, t.Rows)
 	}

@@ -157,6 +157,15 @@ func TestDoubtfulHeightmapsAreWarnedOf(t *testing.T) {
 	}
 }
 
+func TestAPictureOnePixelWideIsRefused(t *testing.T) {
+	var strip bytes.Buffer
+	_ = png.Encode(&strip, image.NewGray16(image.Rect(0, 0, 1, 9)))
+	_, _, err := importFrom(t, "name Strip\nheightmap v.png\nheights 0 1\nspawn at 0 ground 0", "v.png", strip.Bytes())
+	if err == nil || !strings.Contains(err.Error(), "it is 1 × 9, but a heightmap needs at least 2") {
+		t.Errorf("error %v", err)
+	}
+}
+
 func TestBadHeightmapsAreExplained(t *testing.T) {
 	coloured := valleyPNG(func(uint16) color.Color { return color.RGBA{10, 200, 30, 255} }, image.NewRGBA(valleyBounds))
 	var wide, small bytes.Buffer
