@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/netip"
 
 	"github.com/jackc/pgx/v5"
@@ -58,6 +59,10 @@ func TakeLease(ctx context.Context, db database.Querier, request LeaseRequest) (
 	}
 	if !granted {
 		return Save{}, ErrLeased
+	}
+	// An operator can write what JSON cannot carry, and giving that back would fail everyone's saves.
+	if sum := save.X + save.Y + save.Z + save.Yaw; math.IsNaN(sum) || math.IsInf(sum, 0) {
+		save.World, save.X, save.Y, save.Z, save.Yaw = "", 0, 0, 0, 0
 	}
 	return save, nil
 }

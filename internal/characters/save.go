@@ -47,7 +47,8 @@ func StoreSaves(ctx context.Context, db database.Querier, saves []Save) (rejecte
 			UPDATE play_sessions SET left_at = greatest(save.saved_at, joined_at)
 			FROM save WHERE id = save.play_session_id AND save.final)
 		UPDATE characters c
-		SET world = nullif(save.world, ''), x = save.x, y = save.y, z = save.z, yaw = save.yaw, data = save.data,
+		SET world = nullif(save.world, ''), x = save.x, y = save.y, z = save.z, yaw = save.yaw,
+			data = coalesce(save.data, c.data), -- A JSON null arrives as NULL, which would fail the whole batch.
 			seconds_played = save.seconds_played, last_played_at = save.saved_at,
 			lease_server_id = CASE WHEN NOT save.final THEN c.lease_server_id END
 		FROM save

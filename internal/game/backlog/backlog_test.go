@@ -165,3 +165,18 @@ func TestChatIsBounded(t *testing.T) {
 		t.Errorf("room ran out at %d lines", b.Len())
 	}
 }
+
+// Saves share one statement, so one that cannot be written would hold up everyone's.
+func TestAnUnusedLeaseCanBeGivenBackWhateverWasEditedByHand(t *testing.T) {
+	t.Parallel()
+	db := world(t)
+	for _, edit := range []string{`x = 'NaN'`, `yaw = 'Infinity'`, `data = 'null'`, `data = '[]'`} {
+		t.Run(edit, func(t *testing.T) {
+			dbtest.Exec(t, db, `UPDATE characters SET world = 'here', x = 1, yaw = 0, data = '{}'`)
+			dbtest.Exec(t, db, `UPDATE characters SET `+edit)
+			unused := lease(t, db, request("main"))
+			unused.Final = true
+			write(t, db, unused)
+		})
+	}
+}
