@@ -23,6 +23,7 @@ func (s *Server) runCommands(ctx context.Context) (err error) {
 		var countdownID int64
 		ending := true
 		s.onTick(func() {
+			s.countDown() // A shutdown that is due comes before whatever was queued after it.
 			started, ending = s.backlog.CommandIDs(), s.ending != nil
 			if s.countdown != nil {
 				countdownID = s.countdown.CommandID

@@ -154,3 +154,25 @@ func TestWhenEmptyWaitsForTheLastPlayer(t *testing.T) {
 	}
 	wantOutcome(t, r, id, "done: shut down with 0 players online")
 }
+
+func TestAPayloadTooDeepToReadFailsAlone(t *testing.T) {
+	t.Parallel()
+	r := gametest.New(t)
+	r.Start()
+	r.Exec(`INSERT INTO server_commands (command, payload) VALUES ('broadcast', (repeat('[', 10001) || repeat(']', 10001))::jsonb)`)
+	r.Command("broadcast", payload{"message": "still here"}, "done")
+	wantOutcome(t, r, 1, "failed: The payload is over the limit of 16384 bytes.")
+}
+
+func TestNothingRunsAfterAShutdownThatIsDue(t *testing.T) {
+	t.Parallel()
+	r := gametest.New(t)
+	first := r.Start()
+	r.Exec(`INSERT INTO server_commands (command, payload) VALUES
+		('shutdown', '{"restart": true}'), ('shutdown', '{"delay_seconds": 7200}'), ('setState', '{"state": "maintenance"}')`)
+	wantOutcome(t, r, 1, "done: stopped for a restart with 0 players online")
+	first.Wait()
+	r.Start()
+	wantOutcome(t, r, 2, "expired: the server stopped before it could run this")
+	wantOutcome(t, r, 3, "done: the state is maintenance")
+}

@@ -72,7 +72,7 @@ func parse[P Payload](payload json.RawMessage) (Payload, error) {
 // field is a fault: a misspelt delay_seconds must not stop a server at once.
 func Decode(payload json.RawMessage, into any) error {
 	if len(payload) > MaxPayloadBytes {
-		return problem.InField("payload", "The payload has %d bytes, and the limit is %d.", len(payload), MaxPayloadBytes)
+		return problem.InField("payload", "The payload is over the limit of %d bytes.", MaxPayloadBytes)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(payload))
 	decoder.DisallowUnknownFields()
