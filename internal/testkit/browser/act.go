@@ -48,7 +48,7 @@ func (p *Page) click(selector, text string) {
 		element.scrollIntoView({block: "center", inline: "center", behavior: "instant"});
 		const box = element.getClientRects()[0], x = box.x + box.width / 2, y = box.y + box.height / 2;
 		const top = document.elementFromPoint(x, y);
-		if (!element.contains(top)) throw "it is covered by " + top?.cloneNode().outerHTML;
+		if (!element.contains(top)) throw Error("it is covered by " + top?.cloneNode().outerHTML);
 		return [x, y];`)
 	Run(p, chromedp.MouseClickXY(centre[0], centre[1]))
 }
@@ -69,7 +69,7 @@ func (p *Page) Choose(selector, value string) {
 	p.t.Helper()
 	onElement[chromedp.Void](p, selector, "", fmt.Sprintf(`
 		element.value = %[1]s;
-		if (element.value !== %[1]s) throw "it has no such choice";
+		if (element.value !== %[1]s) throw Error("it has no such choice");
 		for (const type of ["input", "change"]) element.dispatchEvent(new Event(type, {bubbles: true}));`, quote(value)))
 }
 
@@ -84,11 +84,12 @@ func (p *Page) Press(keys string) {
 func onElement[T any](p *Page, selector, text, script string) (result T) {
 	p.t.Helper()
 	expression := fmt.Sprintf(`(() => {
-		if (document.readyState !== "complete") throw "the page is loading";
+		if (document.readyState !== "complete") throw Error("the page is loading");
+		if (document.querySelector(".htmx-added")) throw Error("htmx has not yet taken charge of what it swapped in");
 		const text = %s;
 		const element = [...document.querySelectorAll(%s)].find(
 			(e) => e.checkVisibility() && !e.disabled && (!text || e.innerText.trim() === text));
-		if (!element) throw "there is none at " + location.href + ", which says:\n" + document.body.innerText;
+		if (!element) throw Error("there is none at " + location.href + ", which says:\n" + document.body.innerText);
 		%s
 	})()`, quote(text), quote(selector), script)
 	wait.NoError(p.t, fmt.Sprintf("%q %s can be used", selector, text), func() (err error) {

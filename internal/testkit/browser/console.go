@@ -30,6 +30,9 @@ func (p *Page) AllowConsoleError(texts ...string) {
 }
 
 func (p *Page) onEvent(event any) {
+	if p.t.Context().Err() != nil {
+		return // The test is over, and its portal may stop before its page closes.
+	}
 	switch event := event.(type) {
 	case *runtime.EventExceptionThrown:
 		p.console.add((&chromedp.ExceptionError{ExceptionDetails: event.ExceptionDetails}).Error())

@@ -74,7 +74,7 @@ func (p *Page) waitForText(what, text string, present bool) {
 	p.t.Helper()
 	wait.NoError(p.t, what, func() error {
 		shown, err := try(p, chromedp.Evaluate[string](
-			`if (document.readyState !== "complete") throw "the page is loading"; document.body.innerText`))
+			`if (document.readyState !== "complete") throw Error("the page is loading"); document.body.innerText`))
 		if err == nil && strings.Contains(shown, text) != present {
 			return fmt.Errorf("it shows:\n%s", shown)
 		}
