@@ -51,7 +51,8 @@ func (c *serve) AfterApply() error {
 }
 
 func (c *serve) Run(ctx context.Context, log *slog.Logger) error {
-	log = log.With("server", c.Game.ServerID)
+	log, finishLog := cli.Queued(log.With("server", c.Game.ServerID))
+	defer finishLog()
 	hosts, err := c.Network.listen(c.Game.MaxPlayers, log)
 	if err != nil {
 		return err
