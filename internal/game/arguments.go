@@ -54,8 +54,14 @@ func toWire(arg any) any {
 	switch value := arg.(type) {
 	case Position:
 		return godot.Vector3{X: float32(value.X), Y: float32(value.Y), Z: float32(value.Z)}
-	case []byte, godot.Dictionary:
+	case []byte:
 		return arg
+	case godot.Dictionary:
+		entries := make(godot.Dictionary, len(value))
+		for i, entry := range value {
+			entries[i] = godot.Entry{Key: toWire(entry.Key), Value: toWire(entry.Value)}
+		}
+		return entries
 	}
 	switch value := reflect.ValueOf(arg); {
 	case value.Kind() == reflect.Slice:

@@ -27,7 +27,7 @@ var (
 func probeFeature(g *game.Game) {
 	node := g.Node("Probe", "ask", "answer", "fail")
 	node.On("ask", game.Limit{Burst: 2, Every: time.Hour}, func(_ *game.Player, n int, f float64, at game.Position) error {
-		node.SendAll("answer", fmt.Sprint(n, f, at), []game.Position{at})
+		node.SendAll("answer", fmt.Sprint(n, f, at), []game.Position{at}, godot.Dictionary{{Key: 4, Value: at}})
 		return nil
 	})
 	node.On("fail", generous, func(_ *game.Player, how string) error {
@@ -50,7 +50,7 @@ func TestGameplayCallsAreCheckedAndLimited(t *testing.T) {
 		b.Call(ask, 1, 2, here)
 	}
 	b.WaitForNotice("refused", "too often")
-	if answers := b.Heard(probe.Method("answer")); len(answers) != 2 || fmt.Sprint(answers[0].Args) != "[1 2 {1 2 3} [{1 2 3}]]" {
+	if answers := b.Heard(probe.Method("answer")); len(answers) != 2 || fmt.Sprint(answers[0].Args) != "[1 2 {1 2 3} [{1 2 3}] [{4 {1 2 3}}]]" {
 		t.Errorf("answers: %v", answers)
 	}
 	for _, how := range []string{"panic", "error"} {
