@@ -51,11 +51,14 @@ type Command struct {
 	FinishedAt     *time.Time      `json:"finished_at"`
 }
 
+// maxSpacedBytes allows for the space that PostgreSQL prints after each comma and colon.
+const maxSpacedBytes = MaxPayloadBytes * 3 / 2
+
 // columns reads an oversized payload as a string of its beginning, which is still over the limit.
 // Whole, it might be too large or too deep to scan, and no later command would ever run.
 var columns = fmt.Sprintf(`id, server_id, command,
 	CASE WHEN octet_length(payload::text) <= %[1]d THEN payload ELSE to_jsonb(left(payload::text, %[1]d)) END AS payload,
-	status, coalesce(result, '') AS result, requested_by, created_at, acknowledged_at, finished_at`, MaxPayloadBytes)
+	status, coalesce(result, '') AS result, requested_by, created_at, acknowledged_at, finished_at`, maxSpacedBytes)
 
 // Took is the time from writing the command to its outcome, or zero before there is one.
 func (c Command) Took() time.Duration {

@@ -11,10 +11,13 @@ import (
 	"waystone/internal/problem"
 )
 
-// MaxPayloadBytes is the largest payload, as JSON.
+// MaxPayloadBytes is the largest payload, as JSON without spacing.
 const MaxPayloadBytes = 16 << 10
 
-var namePattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_.-]{0,63}$`)
+var (
+	namePattern    = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_.-]{0,63}$`)
+	errNotAnObject = problem.InField("payload", "The payload must be a JSON object.")
+)
 
 // Custom is a command that this package does not know. Gameplay may: the server decides.
 type Custom struct {
@@ -71,10 +74,15 @@ func parse[P Payload](payload json.RawMessage) (Payload, error) {
 // Decode reads a payload into a struct, and words any fault for the admin who wrote it. An unknown
 // field is a fault: a misspelt delay_seconds must not stop a server at once.
 func Decode(payload json.RawMessage, into any) error {
-	if len(payload) > MaxPayloadBytes {
+	// PostgreSQL gives a payload back with spaces of its own, which must not push it over the limit.
+	var compact bytes.Buffer
+	if json.Compact(&compact, payload) != nil {
+		return errNotAnObject
+	}
+	if compact.Len() > MaxPayloadBytes {
 		return problem.InField("payload", "The payload is over the limit of %d bytes.", MaxPayloadBytes)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(payload))
+	decoder := json.NewDecoder(&compact)
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)
 	if err == nil {
@@ -86,7 +94,7 @@ func Decode(payload json.RawMessage, into any) error {
 	if field, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
 		return problem.InField("payload", "The command has no field %s.", field)
 	}
-	return problem.InField("payload", "The payload must be a JSON object.")
+	return errNotAnObject
 }
 
 func describe(t reflect.Type) string {
