@@ -36,6 +36,7 @@ CREATE INDEX character_name_looks_character ON character_name_looks (character_i
 CREATE TABLE former_names (
     character_id bigint NOT NULL REFERENCES characters ON DELETE CASCADE,
     name         text NOT NULL,
+    forbidden    boolean NOT NULL DEFAULT false, -- Staff forced the change, so the account may not use it again.
     renamed_at   timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX former_names_character ON former_names (character_id);

@@ -35,6 +35,9 @@ func Create(ctx context.Context, db database.Querier, accountID int64, draft Dra
 		if err := checkRoom(ctx, tx, accountID, limit); err != nil {
 			return err
 		}
+		if err := checkAllowed(ctx, tx, accountID, name); err != nil {
+			return err
+		}
 		created, err = database.One[Character](ctx, tx, ErrNotFound, `
 			INSERT INTO characters (account_id, name, color) VALUES ($1, $2, $3)
 			RETURNING `+characterColumns, accountID, name, int32(color))
@@ -49,8 +52,8 @@ func Create(ctx context.Context, db database.Querier, accountID int64, draft Dra
 	return created, nil
 }
 
-// CheckName says why a name cannot be had right now. forID is the character being renamed, or 0.
-func CheckName(ctx context.Context, db database.Querier, typed string, forID int64) error {
+// CheckName says why an account cannot have a name right now. forID is the character being renamed, or 0.
+func CheckName(ctx context.Context, db database.Querier, accountID int64, typed string, forID int64) error {
 	name, err := parseName(typed)
 	if err != nil {
 		return err
@@ -62,7 +65,7 @@ func CheckName(ctx context.Context, db database.Querier, typed string, forID int
 	if found.RowsAffected() > 0 {
 		return ErrNameTaken
 	}
-	return nil
+	return checkAllowed(ctx, db, accountID, name)
 }
 
 // claimName lets the primary key decide, so of two look-alikes created together only one wins.

@@ -8,15 +8,11 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"waystone/internal/database"
-	"waystone/internal/problem"
 	"waystone/internal/throttle"
 )
 
 // renamesPerDay keeps anyone from shaking off a reputation by the minute.
 const renamesPerDay = 10
-
-// ErrMustRename keeps a character out of the world until its owner has given it a new name.
-var ErrMustRename = problem.New(problem.Conflict, "rename_required", "Staff have asked you to give this character a new name.").At("name")
 
 // Edit renames and recolours one of the account's characters. An empty field stays as it is. Other
 // players see the change when the character next joins.
@@ -60,27 +56,18 @@ func (c *Character) rename(ctx context.Context, tx pgx.Tx, typed string) error {
 	if c.MustRename && lookAlike(name, c.Name) {
 		return ErrMustRename
 	}
+	if err := checkAllowed(ctx, tx, c.AccountID, name); err != nil {
+		return err
+	}
 	if err := throttle.Take(ctx, tx, throttle.Counter{Key: fmt.Sprint("renames of ", c.ID), Limit: renamesPerDay, Window: 24 * time.Hour}); err != nil {
 		return err
 	}
 	if err := claimName(ctx, tx, c.ID, name); err != nil {
 		return err
 	}
-	if _, err := tx.Exec(ctx, `INSERT INTO former_names (character_id, name) VALUES ($1, $2)`, c.ID, c.Name); err != nil {
+	if _, err := tx.Exec(ctx, `INSERT INTO former_names (character_id, name, forbidden) VALUES ($1, $2, $3)`, c.ID, c.Name, c.MustRename); err != nil {
 		return err
 	}
 	c.Name, c.MustRename = name, false
-	return nil
-}
-
-// ForceRename keeps a character out of the world until its owner renames it.
-func ForceRename(ctx context.Context, db database.Querier, id int64) error {
-	marked, err := db.Exec(ctx, `UPDATE characters SET must_rename = true WHERE id = $1`, id)
-	if err != nil {
-		return fmt.Errorf("force a rename of character %d: %w", id, err)
-	}
-	if marked.RowsAffected() == 0 {
-		return ErrNotFound
-	}
 	return nil
 }

@@ -67,7 +67,7 @@ func (a api) restoreCharacter(c echo.Context) error {
 }
 
 func (a api) checkName(c echo.Context) error {
-	err := characters.CheckName(c.Request().Context(), a.DB, c.QueryParam("name"), 0)
+	err := characters.CheckName(c.Request().Context(), a.DB, edge.Account(c).ID, c.QueryParam("name"), 0)
 	if refusal := problem.From(err); refusal != nil {
 		return c.JSON(http.StatusOK, echo.Map{"available": false, "code": refusal.Code, "message": refusal.Message})
 	}

@@ -58,6 +58,10 @@ func TestAForcedRenameTakesAReallyNewName(t *testing.T) {
 	owner.Call("POST", "/api/v1/characters/1/ticket", nil).Expect(409, "rename_required")
 	owner.Call("PATCH", "/api/v1/characters/1", object{"name": "R.U.D.E"}).Expect(409, "rename_required")
 	owner.Call("PATCH", "/api/v1/characters/1", object{"name": "Polite"}).Expect(200, `"must_rename":false`)
+
+	owner.Call("PATCH", "/api/v1/characters/1", object{"name": "Rude"}).Expect(409, "name_forbidden")
+	owner.Call("POST", "/api/v1/characters", object{"name": "RUDE"}).Expect(409, "name_forbidden")
+	portal.SignUp("namesake@example.com", accounts.Player).NewCharacter("Rude")
 }
 
 func TestATicketVerifiesAgainstThePublishedKeys(t *testing.T) {

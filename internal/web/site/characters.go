@@ -63,7 +63,7 @@ func (s site) createCharacter(c echo.Context) error {
 func (s site) checkName(c echo.Context) error {
 	name := c.QueryParam("name")
 	renaming, _ := strconv.ParseInt(c.QueryParam("character"), 10, 64) // A new character has no id.
-	err := characters.CheckName(c.Request().Context(), s.DB, name, renaming)
+	err := characters.CheckName(c.Request().Context(), s.DB, edge.Account(c).ID, name, renaming)
 	refusal := problem.From(err)
 	if err != nil && refusal == nil {
 		return err
