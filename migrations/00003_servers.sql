@@ -53,6 +53,11 @@ CREATE TABLE server_samples (
     PRIMARY KEY (server_id, sampled_at)
 );
 
+-- Keeps 'infinity' and the like out of rows written by hand: one that a server cannot read would hold
+-- up all the others.
+CREATE FUNCTION is_date(t timestamptz) RETURNS boolean LANGUAGE sql IMMUTABLE
+RETURN t BETWEEN '0002-01-01Z' AND '9999-01-01Z';
+
 CREATE TABLE server_commands (
     id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     server_id       text NOT NULL DEFAULT 'main',
@@ -65,7 +70,8 @@ CREATE TABLE server_commands (
     run_id          uuid, -- The run that was up when the row was written.
     created_at      timestamptz NOT NULL DEFAULT now(),
     acknowledged_at timestamptz,
-    finished_at     timestamptz
+    finished_at     timestamptz,
+    CONSTRAINT server_commands_times_are_dates CHECK (is_date(created_at) AND is_date(acknowledged_at) AND is_date(finished_at))
 );
 CREATE INDEX server_commands_open ON server_commands (server_id, id) WHERE status IN ('pending', 'running');
 

@@ -35,7 +35,9 @@ CREATE TABLE sanctions (
     created_at   timestamptz NOT NULL DEFAULT now(),
     expires_at   timestamptz, -- Null is for ever.
     lifted_at    timestamptz,
-    delivered_at timestamptz -- When a warning reached the player.
+    delivered_at timestamptz, -- When a warning reached the player.
+    CONSTRAINT sanctions_times_are_dates
+        CHECK (is_date(created_at) AND is_date(expires_at) AND is_date(lifted_at) AND is_date(delivered_at))
 );
 CREATE INDEX sanctions_account ON sanctions (account_id);
 CREATE INDEX sanctions_kind ON sanctions (kind, id);

@@ -11,6 +11,7 @@ import (
 
 	"waystone/internal/admin/commands"
 	"waystone/internal/admin/servers"
+	"waystone/internal/database"
 	"waystone/internal/problem"
 	"waystone/internal/testkit/dbtest"
 )
@@ -156,6 +157,38 @@ func TestParse(t *testing.T) {
 		_, err := commands.Parse(c.name, json.RawMessage(c.payload))
 		if c.fault == "" && err != nil || c.fault != "" && (problem.From(err) == nil || !strings.Contains(err.Error(), c.fault)) {
 			t.Errorf("Parse(%q, %.40s) = %v, want %q", c.name, c.payload, err, c.fault)
+		}
+	}
+}
+
+func TestAPayloadThatWasAcceptedIsStillWithinTheLimitWhenTaken(t *testing.T) {
+	t.Parallel()
+	db := dbtest.New(t)
+	run := start(t, db, "main")
+	largest := `{"a":[1` + strings.Repeat(",1", (commands.MaxPayloadBytes-10)/2) + `0]}`
+	send(t, db, commands.Custom{Name: "giveGold", JSON: json.RawMessage(largest)})
+	taken, _, err := commands.Take(t.Context(), db, run, nil)
+	if err == nil {
+		_, err = commands.Parse(taken.Name, taken.Payload)
+	}
+	if err != nil || len(largest) != commands.MaxPayloadBytes {
+		t.Errorf("a payload of %d bytes: %v", len(largest), err)
+	}
+}
+
+func TestATimeThatNoServerCouldReadIsRefusedAtTheInsert(t *testing.T) {
+	t.Parallel()
+	db := dbtest.New(t)
+	for _, time := range []string{"infinity", "-infinity", "20000-01-01"} {
+		for _, column := range []string{"created_at", "acknowledged_at", "finished_at"} {
+			_, err := db.Exec(t.Context(), `INSERT INTO server_commands (command, `+column+`) VALUES ('shutdown', $1::text::timestamptz)`, time)
+			if !database.Violates(err, "server_commands_times_are_dates") {
+				t.Errorf("%s = %s: %v", column, time, err)
+			}
+		}
+		_, err := db.Exec(t.Context(), `INSERT INTO sanctions (kind, reason, expires_at) VALUES ('ban', '', $1::text::timestamptz)`, time)
+		if !database.Violates(err, "sanctions_times_are_dates") {
+			t.Errorf("a ban until %s: %v", time, err)
 		}
 	}
 }

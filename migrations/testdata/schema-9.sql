@@ -119,6 +119,11 @@ CREATE FUNCTION public.chat_page_start(page bigint) RETURNS bigint
     RETURN (page * 32768);
 
 
+CREATE FUNCTION public.is_date(t timestamp with time zone) RETURNS boolean
+    LANGUAGE sql IMMUTABLE
+    RETURN ((t >= '0002-01-01 00:00:00+00'::timestamp with time zone) AND (t <= '9999-01-01 00:00:00+00'::timestamp with time zone));
+
+
 CREATE FUNCTION public.notify_standing() RETURNS trigger
     LANGUAGE plpgsql
     AS $$
@@ -170,7 +175,8 @@ CREATE TABLE public.sanctions (
     expires_at timestamp with time zone,
     lifted_at timestamp with time zone,
     delivered_at timestamp with time zone,
-    CONSTRAINT sanctions_kind_check CHECK ((kind = ANY (ARRAY['ban'::text, 'mute'::text, 'warning'::text])))
+    CONSTRAINT sanctions_kind_check CHECK ((kind = ANY (ARRAY['ban'::text, 'mute'::text, 'warning'::text]))),
+    CONSTRAINT sanctions_times_are_dates CHECK ((public.is_date(created_at) AND public.is_date(expires_at) AND public.is_date(lifted_at) AND public.is_date(delivered_at)))
 );
 
 
@@ -317,6 +323,7 @@ ALTER TABLE public.chat_messages ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTIT
 CREATE TABLE public.former_names (
     character_id bigint NOT NULL,
     name text NOT NULL,
+    forbidden boolean DEFAULT false NOT NULL,
     renamed_at timestamp with time zone DEFAULT now() NOT NULL
 );
 
@@ -576,7 +583,8 @@ CREATE TABLE public.server_commands (
     created_at timestamp with time zone DEFAULT now() NOT NULL,
     acknowledged_at timestamp with time zone,
     finished_at timestamp with time zone,
-    CONSTRAINT server_commands_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'running'::text, 'done'::text, 'failed'::text, 'expired'::text, 'cancelled'::text])))
+    CONSTRAINT server_commands_status_check CHECK ((status = ANY (ARRAY['pending'::text, 'running'::text, 'done'::text, 'failed'::text, 'expired'::text, 'cancelled'::text]))),
+    CONSTRAINT server_commands_times_are_dates CHECK ((public.is_date(created_at) AND public.is_date(acknowledged_at) AND public.is_date(finished_at)))
 );
 
 
@@ -711,22 +719,22 @@ CREATE TABLE public.world_settings (
 );
 
 
-INSERT INTO public.accounts OVERRIDING SYSTEM VALUE VALUES (1, 'admin@example.com', 'not a hash', 'admin', '2026-12-25 07:32:50.276884+00', '2026-12-25 07:32:50.276884+00', 'JBSWY3DPEHPK3PXP', '2026-12-25 07:32:50.276884+00', 59000000);
-INSERT INTO public.accounts OVERRIDING SYSTEM VALUE VALUES (2, 'moderator@example.com', 'not a hash', 'moderator', '2026-12-25 07:32:50.276884+00', '2026-12-25 07:32:50.276884+00', NULL, NULL, 0);
-INSERT INTO public.accounts OVERRIDING SYSTEM VALUE VALUES (3, 'zoë+o''brien@example.com', 'not a hash', 'player', '2026-12-25 07:32:50.276884+00', NULL, NULL, NULL, 0);
+INSERT INTO public.accounts OVERRIDING SYSTEM VALUE VALUES (1, 'admin@example.com', 'not a hash', 'admin', '2026-12-25 09:31:49.804876+00', '2026-12-25 09:31:49.804876+00', 'JBSWY3DPEHPK3PXP', '2026-12-25 09:31:49.804876+00', 59000000);
+INSERT INTO public.accounts OVERRIDING SYSTEM VALUE VALUES (2, 'moderator@example.com', 'not a hash', 'moderator', '2026-12-25 09:31:49.804876+00', '2026-12-25 09:31:49.804876+00', NULL, NULL, 0);
+INSERT INTO public.accounts OVERRIDING SYSTEM VALUE VALUES (3, 'zoë+o''brien@example.com', 'not a hash', 'player', '2026-12-25 09:31:49.804876+00', NULL, NULL, NULL, 0);
 
 
-INSERT INTO public.address_blocks OVERRIDING SYSTEM VALUE VALUES (1, 1, '2001:db8::/64', 'Ada', '2027-01-01 07:32:50.276884+00');
+INSERT INTO public.address_blocks OVERRIDING SYSTEM VALUE VALUES (1, 1, '2001:db8::/64', 'Ada', '2027-01-01 09:31:49.804876+00');
 
 
-INSERT INTO public.alerts OVERRIDING SYSTEM VALUE VALUES (1, 'backup', 'The backup failed.', '2026-12-25 07:32:50.276884+00', '2026-12-25 07:32:50.276884+00');
-INSERT INTO public.alerts OVERRIDING SYSTEM VALUE VALUES (2, 'disk:vm', 'The disk is 91% full.', '2026-12-25 07:32:50.276884+00', NULL);
+INSERT INTO public.alerts OVERRIDING SYSTEM VALUE VALUES (1, 'backup', 'The backup failed.', '2026-12-25 09:31:49.804876+00', '2026-12-25 09:31:49.804876+00');
+INSERT INTO public.alerts OVERRIDING SYSTEM VALUE VALUES (2, 'disk:vm', 'The disk is 91% full.', '2026-12-25 09:31:49.804876+00', NULL);
 
 
-INSERT INTO public.api_keys OVERRIDING SYSTEM VALUE VALUES (1, 1, 'Deploys', 'admin', '\x8254c329a92850f6d539dd376f4816ee2764517da5e0235514af433164480d7a', 'abcd', '2026-12-25 07:32:50.276884+00', NULL);
+INSERT INTO public.api_keys OVERRIDING SYSTEM VALUE VALUES (1, 1, 'Deploys', 'admin', '\x8254c329a92850f6d539dd376f4816ee2764517da5e0235514af433164480d7a', 'abcd', '2026-12-25 09:31:49.804876+00', NULL);
 
 
-INSERT INTO public.audit_log OVERRIDING SYSTEM VALUE VALUES (1, '2026-12-25 07:32:50.276884+00', 1, 'Ada', 'account.ban', 3, 'Zoë', 'Spam');
+INSERT INTO public.audit_log OVERRIDING SYSTEM VALUE VALUES (1, '2026-12-25 09:31:49.804876+00', 1, 'Ada', 'account.ban', 3, 'Zoë', 'Spam');
 
 
 INSERT INTO public.character_name_looks VALUES ('ada', 1);
@@ -734,104 +742,104 @@ INSERT INTO public.character_name_looks VALUES ('zoe', 2);
 INSERT INTO public.character_name_looks VALUES ('旅人', 3);
 
 
-INSERT INTO public.characters OVERRIDING SYSTEM VALUE VALUES (1, 1, 'Ada', 3116680, false, '2026-12-25 07:32:50.276884+00', NULL, 'vale', 12.345, -0.5, -400.25, 3.14, '{"waystones": ["Plaza"]}', '2026-12-25 07:32:50.276884+00', 86400, 7, 'main');
-INSERT INTO public.characters OVERRIDING SYSTEM VALUE VALUES (2, 3, 'Zoë', 3116680, true, '2026-12-25 07:32:50.276884+00', NULL, NULL, 0, 0, 0, 0, '{}', NULL, 0, 0, NULL);
-INSERT INTO public.characters OVERRIDING SYSTEM VALUE VALUES (3, 3, '旅人', 3116680, false, '2026-12-25 07:32:50.276884+00', '2026-12-25 07:32:50.276884+00', NULL, 0, 0, 0, 0, '{}', NULL, 0, 0, NULL);
+INSERT INTO public.characters OVERRIDING SYSTEM VALUE VALUES (1, 1, 'Ada', 3116680, false, '2026-12-25 09:31:49.804876+00', NULL, 'vale', 12.345, -0.5, -400.25, 3.14, '{"waystones": ["Plaza"]}', '2026-12-25 09:31:49.804876+00', 86400, 7, 'main');
+INSERT INTO public.characters OVERRIDING SYSTEM VALUE VALUES (2, 3, 'Zoë', 3116680, true, '2026-12-25 09:31:49.804876+00', NULL, NULL, 0, 0, 0, 0, '{}', NULL, 0, 0, NULL);
+INSERT INTO public.characters OVERRIDING SYSTEM VALUE VALUES (3, 3, '旅人', 3116680, false, '2026-12-25 09:31:49.804876+00', '2026-12-25 09:31:49.804876+00', NULL, 0, 0, 0, 0, '{}', NULL, 0, 0, NULL);
 
 
-INSERT INTO public.chat_messages OVERRIDING SYSTEM VALUE VALUES (1, 1, 'main', 'world', 'It''s a back\slash; 你好 🙂', false, '2026-12-25 07:32:50.276884+00', 1.5, 0, 0, 'c38428da-1473-4a8f-b904-1cd6ae58af67');
-INSERT INTO public.chat_messages OVERRIDING SYSTEM VALUE VALUES (2, 2, 'main', 'nearby', 'darn', true, '2026-12-25 07:32:50.276884+00', 0, 0, 0, NULL);
+INSERT INTO public.chat_messages OVERRIDING SYSTEM VALUE VALUES (1, 1, 'main', 'world', 'It''s a back\slash; 你好 🙂', false, '2026-12-25 09:31:49.804876+00', 1.5, 0, 0, '1d22927a-bd4a-43fe-81b6-8ac7fc2620f5');
+INSERT INTO public.chat_messages OVERRIDING SYSTEM VALUE VALUES (2, 2, 'main', 'nearby', 'darn', true, '2026-12-25 09:31:49.804876+00', 0, 0, 0, NULL);
 
 
-INSERT INTO public.former_names VALUES (1, 'Augusta', '2026-12-25 07:32:50.276884+00');
+INSERT INTO public.former_names VALUES (1, 'Augusta', false, '2026-12-25 09:31:49.804876+00');
 
 
-INSERT INTO public.goose_db_version VALUES (1, 0, true, '2026-12-25 07:32:18.000865');
-INSERT INTO public.goose_db_version VALUES (2, 1, true, '2026-12-25 07:32:18.059782');
-INSERT INTO public.goose_db_version VALUES (3, 2, true, '2026-12-25 07:32:18.301015');
-INSERT INTO public.goose_db_version VALUES (4, 3, true, '2026-12-25 07:32:18.360516');
-INSERT INTO public.goose_db_version VALUES (5, 4, true, '2026-12-25 07:32:18.596834');
-INSERT INTO public.goose_db_version VALUES (6, 5, true, '2026-12-25 07:32:18.853104');
-INSERT INTO public.goose_db_version VALUES (7, 6, true, '2026-12-25 07:32:18.880952');
-INSERT INTO public.goose_db_version VALUES (8, 7, true, '2026-12-25 07:32:18.882374');
-INSERT INTO public.goose_db_version VALUES (9, 9, true, '2026-12-25 07:32:19.088066');
-INSERT INTO public.goose_db_version VALUES (10, 10, true, '2026-12-25 07:32:19.176825');
+INSERT INTO public.goose_db_version VALUES (1, 0, true, '2026-12-25 09:31:49.602462');
+INSERT INTO public.goose_db_version VALUES (2, 1, true, '2026-12-25 09:31:49.60903');
+INSERT INTO public.goose_db_version VALUES (3, 2, true, '2026-12-25 09:31:49.627665');
+INSERT INTO public.goose_db_version VALUES (4, 3, true, '2026-12-25 09:31:49.63414');
+INSERT INTO public.goose_db_version VALUES (5, 4, true, '2026-12-25 09:31:49.652998');
+INSERT INTO public.goose_db_version VALUES (6, 5, true, '2026-12-25 09:31:49.675019');
+INSERT INTO public.goose_db_version VALUES (7, 6, true, '2026-12-25 09:31:49.678011');
+INSERT INTO public.goose_db_version VALUES (8, 7, true, '2026-12-25 09:31:49.679077');
+INSERT INTO public.goose_db_version VALUES (9, 8, true, '2026-12-25 09:31:49.69498');
+INSERT INTO public.goose_db_version VALUES (10, 9, true, '2026-12-25 09:31:49.70615');
 
 
-INSERT INTO public.idempotency_keys VALUES ('\xacac86c0e609ca906f632b0e2dacccb2b77d22b0621f20ebece1a4835b93f6f0', '\x62c66a7a5dd70c3146618063c344e531e6d4b59e379808443ce962b3abd63c5a', NULL, '2026-12-25 07:32:50.276884+00');
+INSERT INTO public.idempotency_keys VALUES ('\xacac86c0e609ca906f632b0e2dacccb2b77d22b0621f20ebece1a4835b93f6f0', '\x62c66a7a5dd70c3146618063c344e531e6d4b59e379808443ce962b3abd63c5a', NULL, '2026-12-25 09:31:49.804876+00');
 
 
-INSERT INTO public.invitations OVERRIDING SYSTEM VALUE VALUES (1, '\x189f40034be7a199f1fa9891668ee3ab6049f82d38c68be70f596eab2e1857b7', 'Friends', 5, 1, 'Ada', '2026-12-25 07:32:50.276884+00');
+INSERT INTO public.invitations OVERRIDING SYSTEM VALUE VALUES (1, '\x189f40034be7a199f1fa9891668ee3ab6049f82d38c68be70f596eab2e1857b7', 'Friends', 5, 1, 'Ada', '2026-12-25 09:31:49.804876+00');
 
 
-INSERT INTO public.known_clients VALUES (1, '\x2e7d2c03a9507ae265ecf5b5356885a53393a2029d241394997265a1a25aefc6', '2026-12-25 07:32:50.276884+00');
+INSERT INTO public.known_clients VALUES (1, '\x2e7d2c03a9507ae265ecf5b5356885a53393a2029d241394997265a1a25aefc6', '2026-12-25 09:31:49.804876+00');
 
 
-INSERT INTO public.mail_outbox OVERRIDING SYSTEM VALUE VALUES (1, 'verify', 'moderator@example.com', 2, 3, 'refused', '2026-12-25 07:32:50.276884+00', '2026-12-25 07:32:50.276884+00');
+INSERT INTO public.mail_outbox OVERRIDING SYSTEM VALUE VALUES (1, 'verify', 'moderator@example.com', 2, 3, 'refused', '2026-12-25 09:31:49.804876+00', '2026-12-25 09:31:49.804876+00');
 
 
-INSERT INTO public.maps VALUES ('e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855', '\x1f8b080000000000000303000000000000000000', '2026-12-25 07:32:50.276884+00');
+INSERT INTO public.maps VALUES ('e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855', '\x1f8b080000000000000303000000000000000000', '2026-12-25 09:31:49.804876+00');
 
 
-INSERT INTO public.one_time_tokens VALUES ('\x3f79bb7b435b05321651daefd374cdc681dc06faa65e374e38337b88ca046dea', 'verify', 3, 'zoë+o''brien@example.com', '2026-12-26 07:32:50.276884+00');
+INSERT INTO public.one_time_tokens VALUES ('\x3f79bb7b435b05321651daefd374cdc681dc06faa65e374e38337b88ca046dea', 'verify', 3, 'zoë+o''brien@example.com', '2026-12-26 09:31:49.804876+00');
 
 
-INSERT INTO public.play_sessions OVERRIDING SYSTEM VALUE VALUES (1, 2, 3, 'east', '2001:db8::1', '2026-12-25 07:32:50.276884+00', '2026-12-25 07:32:50.276884+00');
-INSERT INTO public.play_sessions OVERRIDING SYSTEM VALUE VALUES (2, 1, 1, 'main', '192.0.2.1', '2026-12-25 07:32:50.276884+00', NULL);
+INSERT INTO public.play_sessions OVERRIDING SYSTEM VALUE VALUES (1, 2, 3, 'east', '2001:db8::1', '2026-12-25 09:31:49.804876+00', '2026-12-25 09:31:49.804876+00');
+INSERT INTO public.play_sessions OVERRIDING SYSTEM VALUE VALUES (2, 1, 1, 'main', '192.0.2.1', '2026-12-25 09:31:49.804876+00', NULL);
 
 
 INSERT INTO public.recovery_codes VALUES (1, '\x18ac3e7343f016890c510e93f935261169d9e3f565436429830faf0934f4f8e4');
 
 
-INSERT INTO public.reports OVERRIDING SYSTEM VALUE VALUES (1, 1, 2, 'Rude', 2, '2026-12-25 07:32:50.276884+00', 2, '2026-12-25 07:32:50.276884+00', 'Warned');
-INSERT INTO public.reports OVERRIDING SYSTEM VALUE VALUES (2, 2, 2, 'Rude again', 2, '2026-12-25 07:32:50.276884+00', NULL, NULL, '');
+INSERT INTO public.reports OVERRIDING SYSTEM VALUE VALUES (1, 1, 2, 'Rude', 2, '2026-12-25 09:31:49.804876+00', 2, '2026-12-25 09:31:49.804876+00', 'Warned');
+INSERT INTO public.reports OVERRIDING SYSTEM VALUE VALUES (2, 2, 2, 'Rude again', 2, '2026-12-25 09:31:49.804876+00', NULL, NULL, '');
 
 
-INSERT INTO public.sanction_changes OVERRIDING SYSTEM VALUE VALUES (1, 3, 'Ada', '2026-12-25 07:32:50.276884+00', 'Lifted');
+INSERT INTO public.sanction_changes OVERRIDING SYSTEM VALUE VALUES (1, 3, 'Ada', '2026-12-25 09:31:49.804876+00', 'Lifted');
 
 
-INSERT INTO public.sanctions OVERRIDING SYSTEM VALUE VALUES (1, 3, '\xaaa9402664f1a41f40ebbc52c9993eb66aeb366602958fdfaa283b71e64db123', 'Zoë', 'ban', 'Spam', 'SQL', '2026-12-25 07:32:50.276884+00', '2027-01-01 07:32:50.276884+00', NULL, NULL);
-INSERT INTO public.sanctions OVERRIDING SYSTEM VALUE VALUES (2, NULL, '\xde7d1b721a1e0632b7cf04edf5032c8ecffa9f9a08492152b926f1a5a7e765d7', 'Gone', 'ban', 'Outlives its account', 'SQL', '2026-12-25 07:32:50.276884+00', NULL, NULL, NULL);
-INSERT INTO public.sanctions OVERRIDING SYSTEM VALUE VALUES (3, 3, NULL, 'Zoë', 'mute', 'Shouting', 'SQL', '2026-12-25 07:32:50.276884+00', NULL, '2026-12-25 07:32:50.276884+00', NULL);
-INSERT INTO public.sanctions OVERRIDING SYSTEM VALUE VALUES (4, 3, NULL, 'Zoë', 'warning', 'Mind your language', 'SQL', '2026-12-25 07:32:50.276884+00', NULL, NULL, '2026-12-25 07:32:50.276884+00');
+INSERT INTO public.sanctions OVERRIDING SYSTEM VALUE VALUES (1, 3, '\xaaa9402664f1a41f40ebbc52c9993eb66aeb366602958fdfaa283b71e64db123', 'Zoë', 'ban', 'Spam', 'SQL', '2026-12-25 09:31:49.804876+00', '2027-01-01 09:31:49.804876+00', NULL, NULL);
+INSERT INTO public.sanctions OVERRIDING SYSTEM VALUE VALUES (2, NULL, '\xde7d1b721a1e0632b7cf04edf5032c8ecffa9f9a08492152b926f1a5a7e765d7', 'Gone', 'ban', 'Outlives its account', 'SQL', '2026-12-25 09:31:49.804876+00', NULL, NULL, NULL);
+INSERT INTO public.sanctions OVERRIDING SYSTEM VALUE VALUES (3, 3, NULL, 'Zoë', 'mute', 'Shouting', 'SQL', '2026-12-25 09:31:49.804876+00', NULL, '2026-12-25 09:31:49.804876+00', NULL);
+INSERT INTO public.sanctions OVERRIDING SYSTEM VALUE VALUES (4, 3, NULL, 'Zoë', 'warning', 'Mind your language', 'SQL', '2026-12-25 09:31:49.804876+00', NULL, NULL, '2026-12-25 09:31:49.804876+00');
 
 
-INSERT INTO public.schedules OVERRIDING SYSTEM VALUE VALUES (1, 'main', 'restart', 'Nightly', 300, 'daily', 'Europe/Berlin', '', '04:30', '{}', 0, 'Ada', '2026-12-26 07:32:50.276884+00', NULL, '');
+INSERT INTO public.schedules OVERRIDING SYSTEM VALUE VALUES (1, 'main', 'restart', 'Nightly', 300, 'daily', 'Europe/Berlin', '', '04:30', '{}', 0, 'Ada', '2026-12-26 09:31:49.804876+00', NULL, '');
 
 
-INSERT INTO public.server_commands OVERRIDING SYSTEM VALUE VALUES (1, 'main', 'broadcast', '{"message": "Hello"}', 'done', 'sent to 1 player', 'SQL', NULL, '2026-12-25 07:32:50.276884+00', NULL, '2026-12-25 07:32:50.337551+00');
-INSERT INTO public.server_commands OVERRIDING SYSTEM VALUE VALUES (2, 'east', 'setState', '{"state": "online"}', 'pending', NULL, 'SQL', NULL, '2026-12-25 07:32:50.276884+00', NULL, NULL);
+INSERT INTO public.server_commands OVERRIDING SYSTEM VALUE VALUES (1, 'main', 'broadcast', '{"message": "Hello"}', 'done', 'sent to 1 player', 'SQL', NULL, '2026-12-25 09:31:49.804876+00', NULL, '2026-12-25 09:31:49.81828+00');
+INSERT INTO public.server_commands OVERRIDING SYSTEM VALUE VALUES (2, 'east', 'setState', '{"state": "online"}', 'pending', NULL, 'SQL', NULL, '2026-12-25 09:31:49.804876+00', NULL, NULL);
 
 
-INSERT INTO public.server_samples VALUES ('main', '2026-12-25 07:32:50.276884+00', 1, 0.75);
+INSERT INTO public.server_samples VALUES ('main', '2026-12-25 09:31:49.804876+00', 1, 0.75);
 
 
-INSERT INTO public.server_status VALUES ('main', 'online', 1, 1000, '2026-12-25 07:32:50.276884+00', '00:00:15', false, '33711cb4-1193-4ae3-bfd7-440b872040e0', '2026-12-25 07:32:50.276884+00', '', '192.0.2.10', 7777, '127.0.0.1:7778', 'e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855', 0, 0, 0, 0, 0, false, NULL);
-INSERT INTO public.server_status VALUES ('east', 'offline', 0, 50, '2026-12-25 07:32:50.276884+00', '00:00:15', true, '142c9c3b-1ad4-4a37-a819-120611141709', '2026-12-25 07:32:50.276884+00', '', '', 0, '', NULL, 0, 0, 0, 0, 0, false, NULL);
+INSERT INTO public.server_status VALUES ('main', 'online', 1, 1000, '2026-12-25 09:31:49.804876+00', '00:00:15', false, '3e17bf37-d674-454a-bc40-5e63aa6ed10a', '2026-12-25 09:31:49.804876+00', '', '192.0.2.10', 7777, '127.0.0.1:7778', 'e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855', 0, 0, 0, 0, 0, false, NULL);
+INSERT INTO public.server_status VALUES ('east', 'offline', 0, 50, '2026-12-25 09:31:49.804876+00', '00:00:15', true, '344cd101-f024-43cb-ae81-1983bc5f85ed', '2026-12-25 09:31:49.804876+00', '', '', 0, '', NULL, 0, 0, 0, 0, 0, false, NULL);
 
 
-INSERT INTO public.sessions OVERRIDING SYSTEM VALUE VALUES (1, 1, '\xca978112ca1bbdcafac231b39a23dc4da786eff8147c4e72b9807785afee48bb', '192.0.2.1', 'Mozilla/5.0', '2026-12-25 07:32:50.276884+00', '2026-12-25 07:32:50.276884+00', '2027-01-24 07:32:50.276884+00');
-INSERT INTO public.sessions OVERRIDING SYSTEM VALUE VALUES (2, 3, '\x3e23e8160039594a33894f6564e1b1348bbd7a0088d42c4acb73eeaed59c009d', '2001:db8::1', '', '2026-12-25 07:32:50.276884+00', '2026-12-25 07:32:50.276884+00', '2026-12-24 07:32:50.276884+00');
+INSERT INTO public.sessions OVERRIDING SYSTEM VALUE VALUES (1, 1, '\xca978112ca1bbdcafac231b39a23dc4da786eff8147c4e72b9807785afee48bb', '192.0.2.1', 'Mozilla/5.0', '2026-12-25 09:31:49.804876+00', '2026-12-25 09:31:49.804876+00', '2027-01-24 09:31:49.804876+00');
+INSERT INTO public.sessions OVERRIDING SYSTEM VALUE VALUES (2, 3, '\x3e23e8160039594a33894f6564e1b1348bbd7a0088d42c4acb73eeaed59c009d', '2001:db8::1', '', '2026-12-25 09:31:49.804876+00', '2026-12-25 09:31:49.804876+00', '2026-12-24 09:31:49.804876+00');
 
 
-INSERT INTO public.signing_keys VALUES ('key', '\xcd0aa9856147b6c5b4ff2b7dfee5da20aa38253099ef1b4a64aced233c9afe29', '2026-12-25 07:32:50.276884+00', '2027-01-24 07:32:50.276884+00');
+INSERT INTO public.signing_keys VALUES ('key', '\xcd0aa9856147b6c5b4ff2b7dfee5da20aa38253099ef1b4a64aced233c9afe29', '2026-12-25 09:31:49.804876+00', '2027-01-24 09:31:49.804876+00');
 
 
-INSERT INTO public.spent_tickets VALUES ('ticket', '2026-12-25 07:32:50.276884+00');
+INSERT INTO public.spent_tickets VALUES ('ticket', '2026-12-25 09:31:49.804876+00');
 
 
 INSERT INTO public.staff_notes OVERRIDING SYSTEM VALUE VALUES (1, 3, 'Two
-lines', 'Ada', '2026-12-25 07:32:50.276884+00');
+lines', 'Ada', '2026-12-25 09:31:49.804876+00');
 
 
-INSERT INTO public.throttles VALUES ('\x252f10c83610ebca1a059c0bae8255eba2f95be4d1d7bcfa89d7248a82d9f111', 4, '2026-12-25 07:32:50.276884+00');
+INSERT INTO public.throttles VALUES ('\x252f10c83610ebca1a059c0bae8255eba2f95be4d1d7bcfa89d7248a82d9f111', 4, '2026-12-25 09:31:49.804876+00');
 
 
-INSERT INTO public.webhook_messages OVERRIDING SYSTEM VALUE VALUES (1, 'report:2', 'A new report', 0, '', '2026-12-25 07:32:50.276884+00', '2026-12-25 07:32:50.276884+00', NULL);
+INSERT INTO public.webhook_messages OVERRIDING SYSTEM VALUE VALUES (1, 'report:2', 'A new report', 0, '', '2026-12-25 09:31:49.804876+00', '2026-12-25 09:31:49.804876+00', NULL);
 
 
-INSERT INTO public.webhook_servers VALUES ('main', '33711cb4-1193-4ae3-bfd7-440b872040e0', true);
-INSERT INTO public.webhook_servers VALUES ('east', '142c9c3b-1ad4-4a37-a819-120611141709', false);
+INSERT INTO public.webhook_servers VALUES ('main', '3e17bf37-d674-454a-bc40-5e63aa6ed10a', true);
+INSERT INTO public.webhook_servers VALUES ('east', '344cd101-f024-43cb-ae81-1983bc5f85ed', false);
 
 
 INSERT INTO public.world_settings VALUES (true, 'Welcome, <all> & "sundry"', 'invitation', false, 0, '{darn,"a b"}');
