@@ -13,8 +13,10 @@ const (
 
 // solidIndex lists, for each square tile of the map, the solids that a body in it could touch.
 type solidIndex struct {
-	shift, columns int
-	tiles          [][]*Solid
+	shift, columns, rows int
+	// Where each tile begins in solids, and where the last ends: a sixth the size of a slice for each.
+	starts []uint32
+	solids []*Solid
 }
 
 func indexSolids(m *Map) (solidIndex, error) {
@@ -25,7 +27,7 @@ func indexSolids(m *Map) (solidIndex, error) {
 		shift++
 	}
 	columns, rows := width>>shift+1, depth>>shift+1
-	index := solidIndex{shift, columns, make([][]*Solid, columns*rows)}
+	tiles := make([][]*Solid, columns*rows)
 
 	listings := 0
 	for i := range m.Solids {
@@ -37,7 +39,7 @@ func indexSolids(m *Map) (solidIndex, error) {
 		x, z := s.X-terrain.OriginX, s.Z-terrain.OriginZ
 		for row := max(0, (z-reachZ)>>shift); row <= min((z+reachZ)>>shift, rows-1); row++ {
 			for column := max(0, (x-reachX)>>shift); column <= min((x+reachX)>>shift, columns-1); column++ {
-				index.tiles[row*columns+column] = append(index.tiles[row*columns+column], s)
+				tiles[row*columns+column] = append(tiles[row*columns+column], s)
 				listings++
 			}
 		}
@@ -45,14 +47,21 @@ func indexSolids(m *Map) (solidIndex, error) {
 			return solidIndex{}, fmt.Errorf("too many large solids overlap (gave up at solid %d)", i+1)
 		}
 	}
+
+	index := solidIndex{shift, columns, rows, make([]uint32, 1, len(tiles)+1), make([]*Solid, 0, listings)}
+	for _, tile := range tiles {
+		index.solids = append(index.solids, tile...)
+		index.starts = append(index.starts, uint32(len(index.solids)))
+	}
 	return index, nil
 }
 
 // SolidsNear returns, in the map's order, at least the solids that cover a body at (x, z) on the map.
 func (w *World) SolidsNear(x, z int) []*Solid {
 	column, row := (x-w.Terrain.OriginX)>>w.index.shift, (z-w.Terrain.OriginZ)>>w.index.shift
-	if column < 0 || column >= w.index.columns || row < 0 || row*w.index.columns >= len(w.index.tiles) {
+	if column < 0 || column >= w.index.columns || row < 0 || row >= w.index.rows {
 		return nil
 	}
-	return w.index.tiles[row*w.index.columns+column]
+	tile := row*w.index.columns + column
+	return w.index.solids[w.index.starts[tile]:w.index.starts[tile+1]]
 }
