@@ -26,13 +26,35 @@ var layouts = []struct {
 // BenchmarkTick times a round of 50 ms: inputs parsed, three steps, interest upkeep and a snapshot
 // for everyone. Making the inputs is timed too.
 func BenchmarkTick(b *testing.B) {
-	benchmarkRounds(b, func(e *Engine) snapshots { return e.Snapshots() })
+	benchmarkRounds(b, engineSnapshots)
 }
 
 // BenchmarkTickBaseline is the same with plain replication.
 func BenchmarkTickBaseline(b *testing.B) {
 	benchmarkRounds(b, func(e *Engine) snapshots { return newBaseline(e).snapshots })
 }
+
+// BenchmarkTickTenWorlds takes ten engines of 300 through a round together. That is exactly ten
+// times the work of one, so whatever it costs beyond that is the cache.
+func BenchmarkTickTenWorlds(b *testing.B) {
+	for _, layout := range layouts {
+		b.Run(layout.name, func(b *testing.B) {
+			var crowds []*crowd
+			for range 10 {
+				crowds = append(crowds, newCrowd(b, 300, layout.radius, engineSnapshots))
+			}
+			timeRounds(b, func() {
+				for range stepsPerSnapshot {
+					for _, c := range crowds {
+						c.tick()
+					}
+				}
+			})
+		})
+	}
+}
+
+func engineSnapshots(e *Engine) snapshots { return e.Snapshots() }
 
 type snapshots = iter.Seq2[*Player, []byte]
 
@@ -41,20 +63,24 @@ func benchmarkRounds(b *testing.B, replicate func(*Engine) snapshots) {
 		for _, players := range []int{300, 1000, 3000} {
 			b.Run(fmt.Sprintf("%s/%d", layout.name, players), func(b *testing.B) {
 				c := newCrowd(b, players, layout.radius, replicate)
-				b.ReportAllocs()
-				times := make([]time.Duration, 0, 10_000)
-				for b.Loop() {
-					started := cpuTime(b)
-					if c.round(); len(times) < cap(times) {
-						times = append(times, cpuTime(b)-started)
-					}
-				}
-				slices.Sort(times)
-				b.ReportMetric(float64(times[len(times)/2]), "median-cpu-ns/op")
+				timeRounds(b, c.round)
 				b.ReportMetric(float64(c.bytes)/float64(b.N), "sent-B/op")
 			})
 		}
 	}
+}
+
+func timeRounds(b *testing.B, round func()) {
+	b.ReportAllocs()
+	times := make([]time.Duration, 0, 10_000)
+	for b.Loop() {
+		started := cpuTime(b)
+		if round(); len(times) < cap(times) {
+			times = append(times, cpuTime(b)-started)
+		}
+	}
+	slices.Sort(times)
+	b.ReportMetric(float64(times[len(times)/2]), "median-cpu-ns/op")
 }
 
 // cpuTime, unlike the clock, leaves out what other processes took.
@@ -67,7 +93,7 @@ func cpuTime(b *testing.B) time.Duration {
 }
 
 func TestARoundAllocatesNothing(t *testing.T) {
-	c := newCrowd(t, 200, 25, func(e *Engine) snapshots { return e.Snapshots() })
+	c := newCrowd(t, 200, 25, engineSnapshots)
 	if allocations := testing.AllocsPerRun(1, func() {
 		for range 25 {
 			c.round()
@@ -79,7 +105,7 @@ func TestARoundAllocatesNothing(t *testing.T) {
 
 func TestTheBaselineSendsAsMuchAsTheEngine(t *testing.T) {
 	for _, layout := range layouts {
-		engine := newCrowd(t, 60, layout.radius, func(e *Engine) snapshots { return e.Snapshots() })
+		engine := newCrowd(t, 60, layout.radius, engineSnapshots)
 		plain := newCrowd(t, 60, layout.radius, func(e *Engine) snapshots { return newBaseline(e).snapshots })
 		for range 20 {
 			engine.round()
@@ -156,16 +182,22 @@ func newCrowd(tb testing.TB, players int, radius float64, replicate func(*Engine
 }
 
 func (c *crowd) round() {
-	for i := c.engine.step / stepsPerSnapshot % 3; i < len(c.walkers); i += 3 {
-		c.turn(&c.walkers[i])
-	}
 	for range stepsPerSnapshot {
-		for i := c.engine.step % 2; i < len(c.walkers); i += 2 {
-			c.send(&c.walkers[i])
-		}
-		c.engine.Tick(TickInterval)
-		c.snapshots(c.receive)
+		c.tick()
 	}
+}
+
+func (c *crowd) tick() {
+	if c.engine.step%stepsPerSnapshot == 0 {
+		for i := c.engine.step / stepsPerSnapshot % 3; i < len(c.walkers); i += 3 {
+			c.turn(&c.walkers[i])
+		}
+	}
+	for i := c.engine.step % 2; i < len(c.walkers); i += 2 {
+		c.send(&c.walkers[i])
+	}
+	c.engine.Tick(TickInterval)
+	c.snapshots(c.receive)
 }
 
 func (c *crowd) turn(w *walker) {
