@@ -14,6 +14,7 @@ import (
 	"waystone/internal/bot"
 	"waystone/internal/bot/bottest"
 	"waystone/internal/database/private"
+	"waystone/internal/protocol"
 	"waystone/internal/testkit/dbtest"
 	"waystone/internal/testkit/stack"
 	"waystone/internal/testkit/wait"
@@ -59,7 +60,7 @@ func TestMakeRun(t *testing.T) {
 	playing := ada.Join(bot.ENet)
 
 	launcher.Signal(syscall.SIGINT)
-	playing.WaitForKick()
+	expectKickCode(t, playing, protocol.Shutdown)
 	if code := launcher.Wait(); code != 0 || privateDatabaseRuns(dataDir) {
 		t.Fatalf("after Ctrl-C: exit code %d, database running: %t", code, privateDatabaseRuns(dataDir))
 	}
