@@ -55,10 +55,12 @@ type Command struct {
 const maxSpacedBytes = MaxPayloadBytes * 3 / 2
 
 // columns reads an oversized payload as a string of its beginning, which is still over the limit.
-// Whole, it might be too large or too deep to scan, and no later command would ever run.
+// Whole, it might be too large or too deep to scan, and no later command would ever run. Brackets
+// get no spaces, so it takes the second measure to keep within encoding/json's 10,000 levels.
 var columns = fmt.Sprintf(`id, server_id, command,
-	CASE WHEN octet_length(payload::text) <= %[1]d THEN payload ELSE to_jsonb(left(payload::text, %[1]d)) END AS payload,
-	status, coalesce(result, '') AS result, requested_by, created_at, acknowledged_at, finished_at`, maxSpacedBytes)
+	CASE WHEN octet_length(payload::text) <= %[1]d AND octet_length(replace(payload::text, ' ', '')) <= %[2]d
+		THEN payload ELSE to_jsonb(left(payload::text, %[1]d)) END AS payload,
+	status, coalesce(result, '') AS result, requested_by, created_at, acknowledged_at, finished_at`, maxSpacedBytes, MaxPayloadBytes)
 
 // Took is the time from writing the command to its outcome, or zero before there is one.
 func (c Command) Took() time.Duration {
