@@ -1,6 +1,7 @@
 package operations_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"waystone/internal/accounts"
 	"waystone/internal/admin/alerts"
 	"waystone/internal/admin/servers"
+	"waystone/internal/bot"
 	"waystone/internal/testkit/browser"
 	"waystone/internal/testkit/dbtest"
 	"waystone/internal/web/webtest"
@@ -86,6 +88,25 @@ func TestAModeratorSeesNoAdminControlsAndNoEmails(t *testing.T) {
 		if strings.Contains(body, hidden) {
 			t.Errorf("a moderator's dashboard has %s", hidden)
 		}
+	}
+}
+
+func TestACrowdLeavesTheRecentCommandsInView(t *testing.T) {
+	t.Parallel()
+	portal := webtest.New(t)
+	run := listServer(t, portal, "main")
+	crowd := make([]servers.Presence, 40)
+	for i := range crowd {
+		crowd[i].CharacterID = portal.SignUp(fmt.Sprintf("p%d@example.com", i), accounts.Player).NewCharacter(bot.Name(i))
+	}
+	check(t, run.Publish(t.Context(), crowd))
+
+	page := portal.SignUp("admin@example.com", accounts.Admin).Browser("/admin")
+	page.Viewport(1280, 900)
+	page.WaitForText("Roster of 40 players")
+	page.WaitFor("#history canvas")
+	if below := browser.Eval[float64](page, `document.querySelector("#commands-title").getBoundingClientRect().bottom - innerHeight`); below > 0 {
+		t.Errorf("the recent commands begin %.0f pixels below the window", below)
 	}
 }
 
