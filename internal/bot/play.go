@@ -43,7 +43,11 @@ func (b *Bot) leave(cause error) {
 		return
 	}
 	b.err = cause
-	b.peer.Close(protocol.Kick{})
+	// The server hangs up after a kick. If both ends of ENet do at once, the server forgets the
+	// peer without answering, and the bot lingers for ten seconds.
+	if _, kicked := errors.AsType[protocol.Kick](cause); !kicked || b.socket.isWeb {
+		b.peer.Close(protocol.Kick{})
+	}
 	if b.predictor != nil && b.predictor.Started() {
 		b.crowd.totals.Departures++
 	}
