@@ -1,7 +1,6 @@
 package faults
 
 import (
-	"context"
 	"slices"
 	"sync"
 	"testing"
@@ -18,29 +17,12 @@ type ledger struct {
 	lines   []promise[string]
 	crashes []crash
 	returns int
-	runs    map[string]run
 }
 
 // crash is the span in which a killed server's promises may not have been written.
 type crash struct {
 	serverID string
 	from, to time.Time
-}
-
-type run struct {
-	lasts context.Context
-	end   context.CancelFunc
-}
-
-// runOf returns a context that ends when the server is next killed.
-func (l *ledger) runOf(serverID string) context.Context {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if _, ok := l.runs[serverID]; !ok {
-		lasts, end := context.WithCancel(l.t.Context())
-		l.runs[serverID] = run{lasts, end}
-	}
-	return l.runs[serverID].lasts
 }
 
 func (l *ledger) heard(line promise[string]) {
@@ -55,10 +37,6 @@ func (l *ledger) crash(serverID string, kill func()) {
 	const inFlight = 2 * time.Second // A bot's goodbye, the tick that reads it, and the write.
 	from := time.Now().Add(-inFlight)
 	kill()
-	if killed, ok := l.runs[serverID]; ok {
-		killed.end()
-		delete(l.runs, serverID)
-	}
 	l.crashes = append(l.crashes, crash{serverID, from, time.Now().Add(inFlight)})
 }
 

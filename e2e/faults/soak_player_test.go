@@ -33,17 +33,12 @@ type promise[T any] struct {
 func (p *regular) visit(round context.Context, crowd *bot.Crowd) {
 	for nap(round, rand.N(3*time.Second)) {
 		p.ServerID = []string{"main", "steady"}[rand.N(2)]
-		untilKilled := p.ledger.runOf(p.ServerID)
 		joining, cancel := context.WithTimeout(context.WithoutCancel(round), time.Minute)
 		b, err := crowd.Join(joining, p.Player, []bot.Transport{bot.ENet, bot.ENet, bot.WebSocket}[rand.N(3)])
 		cancel()
 		if err == nil {
-			// Bots share sockets, so a restarted server would take a bot that still talks to the
-			// killed one for whichever newcomer has its ENet slot. Real clients each have a port.
-			stop := context.AfterFunc(untilKilled, b.Leave)
 			p.play(round, b)
 			<-b.Gone()
-			stop()
 			err = b.Err()
 		}
 		if !errors.Is(err, bot.ErrLeft) && !bot.WorthRetrying(err) {

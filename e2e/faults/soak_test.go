@@ -49,7 +49,7 @@ func TestSoak(t *testing.T) {
 		seed = rand.Uint64()
 	}
 	t.Logf("%d players for %s, with -soak-seed=%d", *soakPlayers, *soakLength, seed)
-	s := &soak{ledger: &ledger{t: t, runs: map[string]run{}}, random: rand.New(rand.NewPCG(seed, 0))}
+	s := &soak{ledger: &ledger{t: t}, random: rand.New(rand.NewPCG(seed, 0))}
 	s.rig, s.postgres = newRigWithOwnPostgres(t)
 	s.portal, s.steadyPortal = s.StartPortal(), s.StartPortal()
 	s.server, s.steadyServer = s.StartGameServer("main"), s.StartGameServer("steady")
@@ -74,7 +74,7 @@ func TestSoak(t *testing.T) {
 }
 
 func (s *soak) playRound(regulars []*regular, length time.Duration) {
-	crowd := bot.NewCrowd(bot.Options{})
+	crowd := bot.NewCrowd(bot.Options{OwnPorts: true})
 	defer crowd.Close()
 	ctx, endRound := context.WithTimeout(s.t.Context(), length)
 	var playing sync.WaitGroup

@@ -42,6 +42,9 @@ type Options struct {
 	// Forgetful bots keep no chat, calls, roster or view of other players, so
 	// thousands fit on one core.
 	Forgetful bool
+	// OwnPorts gives each ENet connection a socket of its own, as real clients have. Bots that share
+	// one cost less, but after a crash the server can take one's packets for another's.
+	OwnPorts bool
 	// Route, if set, changes each address or URL before it is dialled, such as to a relay's.
 	Route func(target string) (string, error)
 }
@@ -64,8 +67,9 @@ type Crowd struct {
 
 type socket struct {
 	transport.Dialer
-	isWeb bool
-	room  int
+	isWeb     bool
+	singleUse bool
+	room      int
 }
 
 // Totals are counted over all the bots a crowd has had.
@@ -114,12 +118,15 @@ func (c *Crowd) socketFor(isWeb bool) (*socket, error) {
 	if c.ctx.Err() != nil {
 		return nil, errors.New("the crowd is closed")
 	}
-	if i := slices.IndexFunc(c.sockets, func(s *socket) bool { return s.isWeb == isWeb && s.room > 0 }); i >= 0 {
+	if i := slices.IndexFunc(c.sockets, func(s *socket) bool { return s.isWeb == isWeb && !s.singleUse && s.room > 0 }); i >= 0 {
 		return c.sockets[i], nil
 	}
 	// Generous, so that a test can misbehave without the bot's own transport objecting.
 	limits := transport.Limits{MaxPeers: botsPerSocket, MaxPacket: 1 << 20, MaxQueued: 16 << 20, Timeout: 20 * time.Second}
-	s := &socket{isWeb: isWeb}
+	s := &socket{isWeb: isWeb, singleUse: c.options.OwnPorts && !isWeb}
+	if s.singleUse {
+		limits.MaxPeers = 1
+	}
 	if isWeb {
 		limits.MaxPeers = maxWebSockets
 		s.Dialer = websocket.NewDialer(limits)
@@ -205,4 +212,11 @@ func (c *Crowd) frame(elapsed time.Duration) {
 	for _, s := range c.sockets {
 		s.Flush()
 	}
+	c.sockets = slices.DeleteFunc(c.sockets, func(s *socket) bool {
+		spent := s.singleUse && s.room > 0
+		if spent {
+			s.Close()
+		}
+		return spent
+	})
 }
