@@ -118,19 +118,19 @@ func (c *Crowd) socketFor(isWeb bool) (*socket, error) {
 	if c.ctx.Err() != nil {
 		return nil, errors.New("the crowd is closed")
 	}
-	if i := slices.IndexFunc(c.sockets, func(s *socket) bool { return s.isWeb == isWeb && !s.singleUse && s.room > 0 }); i >= 0 {
+	if i := slices.IndexFunc(c.sockets, func(s *socket) bool { return s.isWeb == isWeb && s.room > 0 }); i >= 0 {
 		return c.sockets[i], nil
 	}
 	// Generous, so that a test can misbehave without the bot's own transport objecting.
 	limits := transport.Limits{MaxPeers: botsPerSocket, MaxPacket: 1 << 20, MaxQueued: 16 << 20, Timeout: 20 * time.Second}
 	s := &socket{isWeb: isWeb, singleUse: c.options.OwnPorts && !isWeb}
-	if s.singleUse {
-		limits.MaxPeers = 1
-	}
 	if isWeb {
 		limits.MaxPeers = maxWebSockets
 		s.Dialer = websocket.NewDialer(limits)
 	} else {
+		if s.singleUse {
+			limits.MaxPeers = 1
+		}
 		var err error
 		if s.Dialer, err = enet.NewDialer(limits); err != nil {
 			return nil, err
@@ -212,6 +212,7 @@ func (c *Crowd) frame(elapsed time.Duration) {
 	for _, s := range c.sockets {
 		s.Flush()
 	}
+	// In the frame that its bot goes, so that no newcomer finds the room.
 	c.sockets = slices.DeleteFunc(c.sockets, func(s *socket) bool {
 		spent := s.singleUse && s.room > 0
 		if spent {
